@@ -1,0 +1,1 @@
+//! A project's own tests as evidence for contract items.

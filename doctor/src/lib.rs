@@ -1,0 +1,3 @@
+//! Looks at a workspace without running it, and without writing to it.
+
+pub mod source;

@@ -1,0 +1,17 @@
+//! Reads Markdown specs into a contract, binds their steps and emits a Rust test suite.
+//!
+//! Data flows one way: text → [`spec`] → contract → generated code. Nothing here starts a process.
+//! Without the `compiler` feature, only the data that a generated suite needs is left.
+
+pub mod fingerprint;
+pub mod inputs;
+
+#[cfg(feature = "compiler")]
+pub mod diagnostic;
+#[cfg(feature = "compiler")]
+pub mod source;
+#[cfg(feature = "compiler")]
+pub mod spec;
+
+/// The revision of the specodelic format that specs are checked against.
+pub const FORMAT_REVISION: u32 = 19;
