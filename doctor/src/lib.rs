@@ -1,3 +1,4 @@
 //! Looks at a workspace without running it, and without writing to it.
 
+pub mod index;
 pub mod source;

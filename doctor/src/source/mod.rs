@@ -1,7 +1,9 @@
 //! A project's source tree: its files, their languages and their syntax.
 
+mod nodes;
 mod syntax;
 mod walk;
 
+pub use nodes::{children, descend, is_comment, line_of};
 pub use syntax::{Language, Syntax};
 pub use walk::{read, scan};

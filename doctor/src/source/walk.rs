@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::mpsc;
 
 use ignore::{WalkBuilder, WalkState};
-use spec_codegen::inputs::relative;
+use spec_codegen::inputs::{normalised, relative};
 
 /// Larger files are bundles or data, not source that someone wrote.
 const MAX_SOURCE_BYTES: u64 = 4 << 20;
@@ -40,10 +40,10 @@ pub fn scan<T: Send>(root: &Path, visit: impl Fn(&str) -> Option<T> + Sync) -> V
     found
 }
 
-/// The text of a source file, or nothing for one that is binary, huge or unreadable.
+/// The text of a source file with `\n` line ends, or nothing for one that is binary, huge or unreadable.
 pub fn read(root: &Path, path: &str) -> Option<String> {
     let file = root.join(path);
     file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() <= MAX_SOURCE_BYTES)?;
     let bytes = std::fs::read(file).ok().filter(|bytes| memchr::memchr(0, bytes).is_none())?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    Some(normalised(String::from_utf8_lossy(&bytes).into_owned()))
 }
