@@ -1,4 +1,5 @@
 //! Looks at a workspace without running it, and without writing to it.
 
+pub mod drift;
 pub mod index;
 pub mod source;

@@ -1,0 +1,125 @@
+//! Finds the tests and guards that cite an invariant by its id.
+
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use super::guards;
+use crate::drift::project::{File, Mention, Project, Role, name_of};
+use crate::drift::{Outcomes, Place};
+use crate::index::{Outcome, Test, may_hold_tests, tests_in};
+use crate::source::Syntax;
+
+pub(super) struct Citation {
+    pub(super) by: Citer,
+    pub(super) place: Place,
+}
+
+pub(super) enum Citer {
+    Test {
+        name: String,
+        outcome: Option<Outcome>,
+    },
+    /// An assertion, or a check that raises an error.
+    Guard,
+}
+
+/// The citations of each of `ids`, in the order of their paths.
+pub(super) fn find<'s>(
+    project: &Project,
+    ids: &HashSet<&'s str>,
+    outcome: &Outcomes,
+) -> HashMap<&'s str, Vec<Citation>> {
+    let has_behaviour = |file: &&File| file.role.is_source() || file.role == Role::Shell;
+    let files = project.files.par_iter().with_max_len(1).filter(has_behaviour);
+    let found: Vec<_> = files.flat_map_iter(|file| citations_in(file, ids, outcome)).collect();
+    let mut by_id: HashMap<_, Vec<_>> = HashMap::new();
+    for (id, citation) in found {
+        by_id.entry(id).or_default().push(citation);
+    }
+    by_id
+}
+
+fn citations_in<'s>(file: &File, ids: &HashSet<&'s str>, outcome: &Outcomes) -> Vec<(&'s str, Citation)> {
+    let mut hits = ids_in(&file.text, ids);
+    hits.retain(|hit| hit.is_spelled_out || is_on_a_declaration(file.mention(hit.offset..hit.offset)));
+    let is_worth_parsing = !hits.is_empty() && may_hold_tests(&file.path, &file.text);
+    let syntax = is_worth_parsing.then(|| Syntax::parse(&file.path, &file.text)).flatten();
+    let tests = syntax.as_ref().map(tests_in).unwrap_or_default();
+    let mut citations = Vec::new();
+    for hit in hits {
+        let mention = file.mention(hit.offset..hit.offset);
+        let is_said =
+            || hit.is_spelled_out && (file.is_comment_at(hit.offset) || guards::is_message(mention));
+        let started = &tests[..tests.partition_point(|test| test.bytes.start <= hit.offset)];
+        let mut cite = |by| citations.push((hit.id, Citation { by, place: mention.place() }));
+        if let Some(index) = started.iter().rposition(|test| test.bytes.contains(&hit.offset)) {
+            let cited = &tests[index];
+            let is_in_title = || {
+                cited.head.contains(&hit.offset) && ids_in(&cited.name, ids).iter().any(|it| it.id == hit.id)
+            };
+            if is_in_title() || is_said() || (hit.is_spelled_out && names_a_case(mention)) {
+                let inner = tests[index + 1..].iter().take_while(|test| cited.holds(test));
+                for test in [cited].into_iter().chain(inner).filter(|test| !test.is_group) {
+                    cite(Citer::Test { name: Test::full_name(test), outcome: outcome(test) });
+                }
+            }
+        } else if file.is_test && !matches!(file.role, Role::Source(_)) {
+            // Tests in other languages are not told apart, so their file stands for them.
+            if is_said() || is_on_a_declaration(mention) {
+                cite(Citer::Test { name: name_of(&file.path).to_owned(), outcome: None });
+            }
+        } else if is_said() && guards::is_on_a_guard(mention) {
+            cite(Citer::Guard);
+        }
+    }
+    citations
+}
+
+struct Hit<'s> {
+    id: &'s str,
+    offset: usize,
+    /// Whether it reads `V12` or `§V.12`, and is not `v12` or a part of an identifier.
+    is_spelled_out: bool,
+}
+
+/// Wherever one of `ids` is a word of `text`, or of an identifier in it.
+fn ids_in<'s>(text: &str, ids: &HashSet<&'s str>) -> Vec<Hit<'s>> {
+    let bytes = text.as_bytes();
+    let is_digit_at = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
+    let starts = memchr::memchr2_iter(b'V', b'v', bytes)
+        .filter(|&at| is_digit_at(at + 1) || (is_digit_at(at + 2) && b".-".contains(&bytes[at + 1])));
+    let hit_at = |offset: usize| {
+        let (before, rest) = text.split_at(offset);
+        let found = regex!(r"^[Vv][.-]?([0-9][0-9a-z]*)(\.[0-9a-z]+)?").captures(rest)?;
+        let (number, suffix) = (found.get(1)?, found.get(2).map_or("", |suffix| suffix.as_str()));
+        let after = &rest[number.end()..];
+        let is_upper = rest.starts_with('V');
+        let is_version = suffix.as_bytes().get(1).is_some_and(u8::is_ascii_digit);
+        let id = (ids.get(format!("V{}{suffix}", number.as_str()).as_str()))
+            .or_else(|| ids.get(format!("V{}", number.as_str()).as_str()).filter(|_| !is_version))?;
+        let starts_a_word = match is_upper {
+            true => !before.ends_with(|c: char| c.is_ascii_uppercase()),
+            false => {
+                !before.ends_with(|c: char| c.is_alphanumeric() || c == '/') && !after.starts_with(['/', '.'])
+            }
+        };
+        let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let is_spelled_out = is_upper && !before.ends_with(in_word) && !after.starts_with(in_word);
+        starts_a_word.then_some(Hit { id, offset, is_spelled_out })
+    };
+    starts.filter_map(hit_at).collect()
+}
+
+/// Whether a line could declare a test, the only place where a lower-case id counts.
+fn is_on_a_declaration(mention: Mention) -> bool {
+    regex!(r#"(?-u:\b)(?:(?:fn|def|func|class|mod|void|fun) |(?:it|test|describe|context|suite|Run)(?:\.[a-z]+)* ?[("'])|^ *['"`]"#)
+        .is_match(mention.before)
+        && !mention.file.is_comment_at(mention.offset)
+        && (mention.file.is_test || !mention.before.trim_start().starts_with(['"', '\'', '`']))
+}
+
+/// Whether it is in the name of a row of a table-driven test.
+fn names_a_case(mention: Mention) -> bool {
+    regex!(r#"(?-u:\b)(?:name|title|desc|id) *[:=] *["'][^"']*$"#).is_match(mention.before)
+}

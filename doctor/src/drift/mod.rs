@@ -1,0 +1,146 @@
+//! Compares a project's `SPEC.md` with its code: invariants (§V), interfaces (§I) and tasks (§T).
+//!
+//! A false alarm closes a release gate, so whatever cannot be told from the source is `UNCHECKED`, with the reason.
+
+/// A regex that is compiled once, on first use.
+macro_rules! regex {
+    ($($part:literal)+) => {{
+        static REGEX: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new(concat!($($part),+)).expect("the pattern is valid"));
+        &*REGEX
+    }};
+}
+
+mod interfaces;
+mod invariants;
+mod project;
+mod report;
+mod spec;
+mod tasks;
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use serde::Serialize;
+use spec_codegen::diagnostic::Diagnostic;
+use spec_codegen::source::{Arena, Source};
+
+use crate::index::{Outcome, Test};
+use project::Project;
+pub use report::{Counts, Finding, Place, Report, Verdict};
+use spec::Spec;
+
+const SPEC_FILE: &str = "SPEC.md";
+
+/// A part of `SPEC.md` that can be checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Section {
+    /// Invariants.
+    V,
+    /// Interfaces.
+    I,
+    /// Tasks.
+    T,
+}
+
+/// Why no verdict could be given.
+#[derive(Debug)]
+pub enum NothingToCheck {
+    /// The project has no `SPEC.md`.
+    NoSpec,
+    /// `SPEC.md` cannot be read.
+    Unreadable(Diagnostic),
+    /// These sections were asked for, and all are absent or empty.
+    NoItems(Vec<Section>),
+}
+
+/// Says how a test fared, or nothing if it did not run.
+pub type Outcomes<'a> = dyn Fn(&Test) -> Option<Outcome> + Sync + 'a;
+
+/// Whether the project has a `SPEC.md` with something to check.
+///
+/// One that cannot be read counts, so that [`check`] gets to say so.
+pub fn has_sections(root: &Path) -> bool {
+    let arena = Arena::new();
+    match load(&arena, root) {
+        Ok(spec) => Section::ALL.iter().any(|&section| spec.count(section) > 0),
+        Err(reason) => !matches!(reason, NothingToCheck::NoSpec),
+    }
+}
+
+/// Checks `sections` of the `SPEC.md` in `root`, or all three if none is given. Writes nothing.
+pub fn check(root: &Path, sections: &[Section], outcome: &Outcomes) -> Result<Report, NothingToCheck> {
+    let asked = |section: &Section| sections.is_empty() || sections.contains(section);
+    let sections: Vec<Section> = Section::ALL.into_iter().filter(asked).collect();
+    let arena = Arena::new();
+    let spec = load(&arena, root)?;
+    let count = |section| if asked(&section) { spec.count(section) } else { 0 };
+    if sections.iter().all(|&section| count(section) == 0) {
+        return Err(NothingToCheck::NoItems(sections));
+    }
+
+    let project = Project::read(root);
+    let (mut findings, mut diagnostics) = (Vec::new(), spec.warnings.clone());
+    for section in sections.into_iter().filter(|&section| count(section) > 0) {
+        findings.extend(match section {
+            Section::V => invariants::check(&spec, &project, outcome, &mut diagnostics),
+            Section::I => interfaces::check(&spec, &project),
+            Section::T => tasks::check(&spec, &project, &mut diagnostics),
+        });
+    }
+    let items = Counts { v: count(Section::V), i: count(Section::I), t: count(Section::T) };
+    Ok(Report { items, findings, diagnostics })
+}
+
+fn load<'a>(arena: &'a Arena, root: &Path) -> Result<Spec<'a>, NothingToCheck> {
+    root.join(SPEC_FILE).symlink_metadata().map_err(|_| NothingToCheck::NoSpec)?;
+    Source::load(arena, root, SPEC_FILE).map(Spec::read).map_err(NothingToCheck::Unreadable)
+}
+
+impl Section {
+    /// In the order of a report.
+    pub const ALL: [Self; 3] = [Self::V, Self::I, Self::T];
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::V => "Invariants",
+            Self::I => "Interfaces",
+            Self::T => "Tasks",
+        }
+    }
+}
+
+impl FromStr for Section {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.strip_prefix('§').unwrap_or(text) {
+            "V" | "v" => Ok(Self::V),
+            "I" | "i" => Ok(Self::I),
+            "T" | "t" => Ok(Self::T),
+            _ => Err(format!("`{text}` is not a section; the sections are §V, §I and §T")),
+        }
+    }
+}
+
+impl fmt::Display for Section {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "§{self:?}")
+    }
+}
+
+impl fmt::Display for NothingToCheck {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoSpec => write!(out, "no spec found: the project root has no {SPEC_FILE}"),
+            Self::Unreadable(fault) => write!(out, "{}:{}: {}", fault.path, fault.line, fault.message),
+            Self::NoItems(sections) => {
+                let names: Vec<String> = sections.iter().map(Section::to_string).collect();
+                write!(out, "{SPEC_FILE} has no item under {}", names.join(" or "))
+            }
+        }
+    }
+}
+
+impl std::error::Error for NothingToCheck {}

@@ -1,0 +1,127 @@
+//! The files of a project, each read once, and searches over their text.
+
+mod comments;
+mod file;
+mod tracked;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use ignore::gitignore::Gitignore;
+
+pub(crate) use comments::without_comments;
+pub(crate) use file::{File, Role};
+pub(crate) use tracked::Tracked;
+
+use super::Place;
+use crate::source;
+
+pub(crate) struct Project<'a> {
+    pub(crate) root: &'a Path,
+    /// Every file that git would not ignore, sorted by path.
+    pub(crate) files: Vec<File>,
+    by_name: HashMap<String, Vec<usize>>,
+    ignore_files: OnceLock<Vec<Gitignore>>,
+}
+
+/// A place in a file, outside its comments, where some text stands.
+#[derive(Clone, Copy)]
+pub(crate) struct Mention<'a> {
+    pub(crate) file: &'a File,
+    /// The text before it on its line.
+    pub(crate) before: &'a str,
+    /// The text after it on its line.
+    pub(crate) after: &'a str,
+    pub(crate) offset: usize,
+}
+
+impl<'a> Project<'a> {
+    pub(crate) fn read(root: &'a Path) -> Self {
+        let files = source::scan(root, |path| Some(File::read(root, path)));
+        let files: Vec<File> = files.into_iter().map(|(_, file)| file).collect();
+        let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, file) in files.iter().enumerate() {
+            by_name.entry(name_of(&file.path).to_owned()).or_default().push(index);
+        }
+        Self { root, files, by_name, ignore_files: OnceLock::new() }
+    }
+
+    /// The files whose path is `suffix`, or ends with it after a slash.
+    pub(crate) fn ending_with(&self, suffix: &str) -> impl Iterator<Item = &File> {
+        let named = self.by_name.get(name_of(suffix)).into_iter().flatten().map(|&index| &self.files[index]);
+        named.filter(move |file| ends_with_path(&file.path, suffix))
+    }
+
+    /// The files under a folder of this name or path, at any depth.
+    pub(crate) fn under(&self, folder: &str) -> impl Iterator<Item = &File> {
+        let inner = format!("/{folder}/");
+        self.files.iter().filter(move |file| file.path.starts_with(&inner[1..]) || file.path.contains(&inner))
+    }
+
+    /// Whether some `.gitignore` of the project leaves `path` out, read from the root or from its own folder.
+    pub(crate) fn ignores(&self, path: &str) -> bool {
+        let load = |file: &File| Gitignore::new(self.root.join(&file.path)).0;
+        self.ignore_files.get_or_init(|| self.ending_with(".gitignore").map(load).collect()).iter().any(
+            |rules| {
+                let whole = self.root.join(path);
+                let relative = whole.strip_prefix(rules.path()).unwrap_or(Path::new(path));
+                relative.is_relative() && rules.matched_path_or_any_parents(relative, false).is_ignore()
+            },
+        )
+    }
+
+    /// Wherever `word` stands by itself, in any file with code, tests included.
+    pub(crate) fn mentions_anywhere(&self, word: &str) -> impl Iterator<Item = Mention<'_>> {
+        let finder = memchr::memmem::Finder::new(word).into_owned();
+        self.files.iter().flat_map(move |file| file.mentions(&finder))
+    }
+
+    /// Wherever `word` stands by itself, outside tests.
+    pub(crate) fn mentions(&self, word: &str) -> impl Iterator<Item = Mention<'_>> {
+        let finder = memchr::memmem::Finder::new(word).into_owned();
+        let shipped = self.files.iter().filter(|file| !file.is_test);
+        shipped.flat_map(move |file| file.mentions(&finder)).filter(|it| !it.file.is_test_at(it.offset))
+    }
+}
+
+impl Mention<'_> {
+    pub(crate) fn place(self) -> Place {
+        self.file.place(self.offset)
+    }
+}
+
+/// The last part of a path.
+pub(crate) fn name_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// What follows the last dot of a file's name, or nothing.
+pub(crate) fn extension_of(path: &str) -> &str {
+    name_of(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// Whether `suffix` is the whole of `path`, or its end after a slash.
+pub(crate) fn ends_with_path(path: &str, suffix: &str) -> bool {
+    path.strip_suffix(suffix).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+}
+
+/// Whether `word` is a file's name or path: a stem and a known extension, and not a name like `Node.js`.
+pub(crate) fn looks_like_file(word: &str) -> bool {
+    const PRODUCTS: &str = "node next nuxt vue react three d3 chart express nest angular ember backbone alpine \
+                            solid svelte moment day p5 pixi babylon leaflet socket pdf video highlight auth ethers \
+                            web3 anime reveal fabric tone matter llama whisper discord transformers hls cytoscape";
+    let name = name_of(word);
+    let Some((stem, extension)) = name.rsplit_once('.') else { return false };
+    let is_product = name == word
+        && ["js", "cpp", "py"].contains(&extension)
+        && is_among(&stem.to_lowercase(), PRODUCTS)
+        && (extension == "js" || ["llama", "whisper", "discord"].contains(&stem));
+    let is_site = name == word && is_among(name, "docs.rs skills.sh bun.sh brew.sh");
+    stem.contains(char::is_alphabetic) && Role::of_extension(extension).is_some() && !is_product && !is_site
+}
+
+/// Whether `word` is one of the blank-separated `words`.
+pub(crate) fn is_among(word: &str, words: &str) -> bool {
+    words.split_ascii_whitespace().any(|known| known == word)
+}
