@@ -96,6 +96,22 @@ pub struct Entry<'a> {
     pub steps: Box<[Step<'a>]>,
     /// Whatever else it holds. Most entries hold nothing else.
     pub extras: Option<Box<Extras<'a>>>,
+    /// All that it says, with its Background, for its fingerprint.
+    pub passages: Box<[Passage<'a>]>,
+}
+
+/// A piece of the text of an entry.
+#[derive(Clone, Copy, Debug)]
+pub enum Passage<'a> {
+    /// Raw: whole lines of Markdown.
+    Lines(&'a str),
+    /// One cell of a table.
+    Cell {
+        /// Raw: the name of its column.
+        column: &'a str,
+        /// Raw: its content.
+        text: &'a str,
+    },
 }
 
 /// The parts of an entry besides its steps.

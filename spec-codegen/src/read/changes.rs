@@ -1,0 +1,240 @@
+//! Lays a change's delta over a spec, as OpenSpec's archive would.
+
+use std::collections::{HashMap, HashSet};
+
+use super::digest;
+use super::document::{Document, Group, Mention};
+use super::markdown::blocks::Block;
+use super::markdown::{inline, line};
+use super::title::{Operation, Title};
+use super::words::Word;
+use crate::diagnostic::{self, Diagnostic};
+use crate::fingerprint::Fingerprint;
+use crate::source::Source;
+use crate::spec::Passage;
+
+/// A near miss is sought among no more names than this, so that many errors take no quadratic time.
+const NEAR_MISS_CANDIDATES: usize = 200;
+
+/// The requirement that a line under RENAMED or REMOVED names.
+pub(super) fn mention<'a>(operation: Operation, block: &Block<'a>) -> Option<Mention<'a>> {
+    let name = |text: &'a str| {
+        let text = line::trim(text.strip_prefix('`').and_then(|text| text.strip_suffix('`')).unwrap_or(text));
+        match Title::of(line::hashes(text).map_or(text, |heading| heading.title)) {
+            Title::Requirement(name) => Ok(name),
+            _ => Err(text),
+        }
+    };
+    match (operation, block.lead.map(|lead| (lead.word, name(lead.rest).unwrap_or_else(inline::bare)))) {
+        (Operation::Renamed, Some((Word::From, name))) if block.lead?.colon => Some(Mention::From(name)),
+        (Operation::Renamed, Some((Word::To, name))) if block.lead?.colon => Some(Mention::To(name)),
+        (Operation::Removed, _) if block.is_bullet() => name(block.text).ok().map(Mention::Removed),
+        _ => None,
+    }
+}
+
+/// Applies `delta` to `spec`: RENAMED, REMOVED, MODIFIED, then ADDED. Every error is at the delta.
+pub(super) fn apply<'a>(spec: &mut Document<'a>, delta: Document<'a>) {
+    let Document { source, mut groups, backgrounds, formal, mentions, diagnostics, .. } = delta;
+    let named = spec.groups.iter().enumerate().rev().filter_map(|(at, group)| Some((group.name()?, at)));
+    let mut overlay = Overlay { positions: named.collect(), spec, source };
+    overlay.spec.diagnostics.extend(diagnostics);
+    if groups.is_empty() && mentions.is_empty() && !formal.is_contract() {
+        let message = "this file changes nothing: it has no ADDED, MODIFIED, REMOVED or RENAMED requirement";
+        overlay
+            .spec
+            .diagnostics
+            .push(Diagnostic::at_line("empty_change", source.path, 1, message).into_warning());
+    }
+    overlay.spec.formal.update(formal);
+    for background in backgrounds {
+        overlay.error(
+            "outside_delta",
+            background.title,
+            "this Background is in no requirement, so archiving would lose it".to_owned(),
+        );
+    }
+    overlay.renames(&mentions);
+    for mention in mentions {
+        if let Mention::Removed(name) = mention {
+            overlay.remove(name);
+        }
+    }
+    // specodelic repeats a delta's requirements under a plain `## Requirements`.
+    let in_sections: HashSet<_> =
+        groups.iter().filter(|group| group.operation.is_some()).map(Group::content).collect();
+    groups.retain(|group| group.operation.is_some() || !in_sections.contains(&group.content()));
+    groups.sort_by_key(|group| group.operation.unwrap_or(Operation::Added));
+    let mut modified = HashSet::new();
+    for group in groups {
+        let place = group.name().unwrap_or(group.entries[0].title);
+        match group.operation {
+            Some(Operation::Removed) => overlay.remove(place),
+            Some(Operation::Modified) if !modified.insert(place) => {
+                overlay.refuse(group, "conflicting_change", format!("`{place}` is MODIFIED twice"));
+            }
+            Some(Operation::Modified) => overlay.modify(place, group),
+            Some(Operation::Added) => overlay.add(place, group),
+            Some(Operation::Renamed) => {
+                overlay.refuse(
+                    group,
+                    "outside_delta",
+                    format!("`{place}` is under RENAMED, which takes only FROM and TO lines"),
+                );
+            }
+            None if group.requirement.is_none() => {
+                overlay.refuse(
+                    group,
+                    "outside_delta",
+                    format!("the scenario `{place}` is in no requirement, so archiving would lose it"),
+                );
+            }
+            None => {
+                let message = format!(
+                    "`{place}` is under none of ADDED, MODIFIED, REMOVED and RENAMED Requirements, so archiving would lose it"
+                );
+                overlay.refuse(group, "outside_delta", message);
+            }
+        }
+    }
+    spec.groups.retain(|group| !group.entries.is_empty());
+}
+
+struct Overlay<'s, 'a> {
+    spec: &'s mut Document<'a>,
+    /// The delta.
+    source: &'a Source<'a>,
+    /// Where each requirement is among the spec's groups.
+    positions: HashMap<&'a str, usize>,
+}
+
+impl<'a> Overlay<'_, 'a> {
+    fn renames(&mut self, mut mentions: &[Mention<'a>]) {
+        while let [first, rest @ ..] = mentions {
+            mentions = rest;
+            match (*first, rest) {
+                (Mention::From(from), [Mention::To(to), rest @ ..]) => {
+                    self.rename(from, to);
+                    mentions = rest;
+                }
+                (Mention::From(name) | Mention::To(name), _) => {
+                    self.error(
+                        "unpaired_rename",
+                        name,
+                        format!("a rename is a FROM line and then a TO line, but `{name}` stands alone"),
+                    );
+                }
+                (Mention::Removed(_), _) => {}
+            }
+        }
+    }
+
+    fn rename(&mut self, from: &'a str, to: &'a str) {
+        if from != to && self.positions.contains_key(from) && self.positions.contains_key(to) {
+            return self.error(
+                "conflicting_change",
+                to,
+                format!("`{from}` cannot be RENAMED to `{to}`, which exists"),
+            );
+        }
+        let Some(at) = self.positions.remove(from) else {
+            let error = self.missing("RENAMED", from);
+            return self.spec.diagnostics.push(error);
+        };
+        self.positions.insert(to, at);
+        let group = &mut self.spec.groups[at];
+        group.requirement.iter_mut().for_each(|requirement| requirement.title = to);
+    }
+
+    fn remove(&mut self, name: &str) {
+        match self.positions.remove(name) {
+            Some(at) => self.spec.groups[at] = Group::default(),
+            None => {
+                let warning = self.missing("REMOVED", name).into_warning();
+                self.spec.diagnostics.push(warning);
+            }
+        }
+    }
+
+    fn modify(&mut self, name: &'a str, mut group: Group<'a>) {
+        let Some(&at) = self.positions.get(name) else {
+            let error = self.missing("MODIFIED", name);
+            self.spec.diagnostics.push(error);
+            return self.spec.groups.push(group.with_error());
+        };
+        let mut kept: HashMap<&str, usize> = HashMap::new();
+        group.scenarios().for_each(|scenario| *kept.entry(scenario.title).or_default() += 1);
+        let mut is_kept =
+            |title| kept.get_mut(title).filter(|count| **count > 0).map(|count| *count -= 1).is_some();
+        let titles = self.spec.groups[at].scenarios().map(|scenario| scenario.title);
+        let lost: Vec<_> =
+            titles.filter(|title| !is_kept(*title)).map(|title| format!("`{title}`")).collect();
+        if !lost.is_empty() {
+            let message = format!(
+                "MODIFIED `{name}` replaces the whole requirement, and would lose {}",
+                lost.join(", ")
+            );
+            let error = Diagnostic::error("lost_scenario", self.source, name, message);
+            self.spec.diagnostics.push(
+                error.with_help(
+                    "copy each scenario here; to drop one, REMOVE the requirement and ADD it again",
+                ),
+            );
+            group = group.with_error();
+        }
+        self.spec.groups[at] = group;
+    }
+
+    fn add(&mut self, name: &'a str, group: Group<'a>) {
+        match self.positions.get(name) {
+            None => {
+                self.positions.insert(name, self.spec.groups.len());
+                self.spec.groups.push(group);
+            }
+            Some(&at) if self.spec.groups[at].content() == group.content() => self.spec.groups[at] = group,
+            Some(_) => {
+                let message = format!(
+                    "`{name}` cannot be ADDED: a different requirement has that name; put it under MODIFIED"
+                );
+                self.refuse(group, "conflicting_change", message);
+            }
+        }
+    }
+
+    /// Reports an error about `group`, whose items are kept but cannot pass.
+    fn refuse(&mut self, group: Group<'a>, rule: &str, message: String) {
+        self.error(rule, group.name().unwrap_or(group.entries[0].title), message);
+        self.spec.groups.push(group.with_error());
+    }
+
+    fn missing(&self, operation: &str, name: &str) -> Diagnostic {
+        let message =
+            format!("`{name}` cannot be {operation}: `{}` has no such requirement", self.spec.capability);
+        let mut error = Diagnostic::error("missing_requirement", self.source, name, message);
+        let names = self.spec.groups.iter().take(NEAR_MISS_CANDIDATES).filter_map(Group::name);
+        error.help.extend(
+            diagnostic::nearest(name, names)
+                .map(|near| format!("did you mean `{near}`? Names are case-sensitive")),
+        );
+        error
+    }
+
+    fn error(&mut self, rule: &str, at: &str, message: String) {
+        self.spec.diagnostics.push(Diagnostic::error(rule, self.source, at, message));
+    }
+}
+
+impl Group<'_> {
+    fn with_error(mut self) -> Self {
+        self.entries.iter_mut().for_each(|entry| entry.has_error = true);
+        self
+    }
+
+    /// A digest of its titles and of all that it says.
+    fn content(&self) -> Fingerprint {
+        let statement = self.requirement.as_ref().map_or("", |requirement| requirement.statement);
+        let start = digest::of_passages(&[Passage::Lines(statement)]).and(self.name().unwrap_or_default());
+        let entries = self.backgrounds.iter().chain(&self.entries);
+        entries.fold(start, |all, entry| all.and(entry.title).and(digest::fingerprint(entry).0.to_le_bytes()))
+    }
+}

@@ -1,0 +1,153 @@
+//! Reads a `steps.md`: the phrases that a project defines, each with its body.
+
+use super::markdown::blocks::{Block, Blocks, Shape};
+use super::markdown::line;
+use super::steps::{self, Steps};
+use super::words::{self, Lead, Word};
+use super::{frontmatter, loose};
+use crate::diagnostic::Diagnostic;
+use crate::source::{Arena, Source};
+use crate::spec::{Definition, Step};
+
+/// Reads the definitions in a `steps.md`. Whatever looks like a part of one but is in none is an error.
+pub fn definitions<'a>(arena: &'a Arena, source: &'a Source<'a>) -> (Vec<Definition<'a>>, Vec<Diagnostic>) {
+    let blocks: Vec<_> = Blocks::new(frontmatter::split(source.text).1).collect();
+    let mut reader = Reader {
+        source,
+        definitions: Vec::new(),
+        diagnostics: loose::malformed(source, &blocks).collect(),
+        headings: Vec::new(),
+        body: Steps::new(arena, source),
+        after_heading: false,
+        note: None,
+        orphan_reported: false,
+    };
+    blocks.iter().for_each(|block| reader.block(block));
+    reader.close();
+    (reader.definitions, reader.diagnostics)
+}
+
+struct Reader<'a> {
+    source: &'a Source<'a>,
+    definitions: Vec<Definition<'a>>,
+    diagnostics: Vec<Diagnostic>,
+    headings: Vec<Step<'a>>,
+    body: Steps<'a>,
+    /// Whether the last block was a phrase, whose body the next one would share.
+    after_heading: bool,
+    /// The indentation of the NOTE that is open.
+    note: Option<usize>,
+    /// Whether a bullet under the current heading was reported as belonging to no phrase.
+    orphan_reported: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn block(&mut self, block: &Block<'a>) {
+        let after_heading = std::mem::take(&mut self.after_heading);
+        self.note = self.note.filter(|&indent| block.indent > indent + 1);
+        match block.shape {
+            Shape::Heading { .. } => self.heading(block.text, after_heading),
+            _ if block.is_note() => {
+                self.note = self.note.or(Some(block.indent));
+                self.body.close();
+            }
+            _ if self.note.is_some() || self.body.attach(block) => {}
+            Shape::Paragraph { .. } => self.paragraph(block),
+            Shape::Bullet => self.bullet(block),
+            Shape::Fence(_) | Shape::Row if !self.headings.is_empty() => {
+                self.error(
+                    block.text,
+                    "no bullet takes this",
+                    "a bullet carries one fenced block, directly under it, and no table",
+                );
+            }
+            _ => self.body.close(),
+        }
+    }
+
+    fn heading(&mut self, text: &'a str, after_heading: bool) {
+        let phrase = match Lead::of(text) {
+            Some(Lead { word: Word::Step(keyword), rest, .. }) => {
+                Some(steps::step(self.source, keyword, rest))
+            }
+            _ => None,
+        };
+        if phrase.is_none() || !after_heading {
+            self.close();
+        }
+        self.orphan_reported = false;
+        self.after_heading = phrase.is_some();
+        self.headings.extend(phrase);
+        let continues = Lead::of(text).filter(|lead| lead.word.continues() && lead.stands_out());
+        if let Some(word) = words::misspelt_keyword(text).or(continues.map(|lead| lead.spelling)) {
+            self.orphan_reported = true;
+            self.error(
+                word,
+                &format!("`{word}` does not start a phrase"),
+                "start the heading with GIVEN, WHEN or THEN",
+            );
+        }
+    }
+
+    fn bullet(&mut self, block: &Block<'a>) {
+        match self.headings.first() {
+            Some(_) if self.body.is_under_step(block) => {
+                self.error(
+                    block.text,
+                    "no bullet reads this list",
+                    "end the bullet above it with a colon, and keep the list one level deep",
+                );
+            }
+            Some(heading) => {
+                // A plain "when" or "given" may be the first word of a phrase.
+                let text = block.step().filter(Lead::stands_out).map_or(block.text, |lead| lead.rest);
+                self.body.push(block, heading.keyword, false, text);
+            }
+            None if std::mem::replace(&mut self.orphan_reported, true) => {}
+            None => {
+                let help =
+                    "put a heading that starts with GIVEN, WHEN or THEN above it, or start it with NOTE";
+                self.error(block.text, "this bullet belongs to no phrase", help);
+            }
+        }
+    }
+
+    fn paragraph(&mut self, block: &Block<'a>) {
+        let unspaced = line::hashes(block.text).and_then(|heading| Lead::of(heading.title));
+        if unspaced.is_some_and(|lead| lead.word.is_step()) {
+            self.error(
+                block.text,
+                "Markdown does not read this line as a heading",
+                "start it with one to six `#` and a space",
+            );
+            self.close();
+            self.orphan_reported = true;
+        } else if block.step().is_some_and(|lead| lead.stands_out())
+            && !matches!(block.shape, Shape::Paragraph { midst: true })
+        {
+            self.error(
+                block.text,
+                "this is neither a phrase nor a part of one",
+                "write a phrase as a heading, and its body as bullets",
+            );
+        } else if !self.headings.is_empty() && self.body.is_code(block) {
+            self.error(
+                block.text,
+                "no bullet takes this",
+                "put it in a fenced block, directly under its bullet",
+            );
+        }
+        self.body.close();
+    }
+
+    fn close(&mut self) {
+        if !self.headings.is_empty() {
+            self.definitions
+                .push(Definition { headings: std::mem::take(&mut self.headings), body: self.body.take() });
+        }
+    }
+
+    fn error(&mut self, at: &str, message: &str, help: &str) {
+        self.diagnostics.push(Diagnostic::error("outside_phrase", self.source, at, message).with_help(help));
+    }
+}

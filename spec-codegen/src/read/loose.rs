@@ -1,0 +1,133 @@
+//! Tells steps from prose, and reports what looks like a scenario or a step but belongs to no item.
+
+use super::item;
+use super::markdown::blocks::{Block, Shape};
+use super::title::Title;
+use super::words::{self, Word};
+use crate::diagnostic::Diagnostic;
+use crate::source::Source;
+use crate::spec::Keyword;
+
+/// Where the steps begin, among blocks that may just as well be prose.
+pub(super) fn first_step(blocks: &[Block]) -> Option<usize> {
+    let evident = (0..blocks.len()).find(|&at| is_evident_step(&blocks[at..]))?;
+    let leading =
+        blocks[..evident].iter().rev().take_while(|block| block.step().is_some() && !is_statement(block));
+    Some(evident - leading.count())
+}
+
+/// Whether `block` links an item to a test or a property.
+pub(super) fn is_link(block: &Block) -> bool {
+    block.lead.is_some_and(|lead| match lead.word {
+        Word::Test => {
+            lead.marked && lead.is_in_capitals()
+                || (lead.stands_out() || lead.colon) && item::test_names(lead).is_some()
+        }
+        Word::Verifies => lead.rest.starts_with("[[") || lead.marked && lead.is_in_capitals(),
+        _ => false,
+    })
+}
+
+/// The errors that `blocks` hold wherever they are, inside an item or outside.
+pub(super) fn malformed<'b>(
+    source: &'b Source,
+    blocks: &'b [Block],
+) -> impl Iterator<Item = Diagnostic> + 'b {
+    blocks.iter().enumerate().filter_map(move |(at, block)| {
+        let error =
+            |rule, message, help| Some(Diagnostic::error(rule, source, block.text, message).with_help(help));
+        match block.shape {
+            Shape::Fence(fence) if !fence.closed => error(
+                "unclosed_fence",
+                "this fence never closes, so it hides the text after it",
+                "end the block with a line of the same marks, indented like this one",
+            ),
+            Shape::UnclosedComment => error(
+                "unclosed_comment",
+                "this comment never closes, so it hides the text after it",
+                "end it with `-->`",
+            ),
+            Shape::Heading { well_formed: false, .. } => Some(
+                Diagnostic::error(
+                    "malformed_heading",
+                    source,
+                    block.raw.trim(),
+                    "Markdown does not read this line as a heading",
+                )
+                .with_help("start it with one to six `#` and a space"),
+            ),
+            _ if is_unmarked_scenario(&blocks[at..]) => error(
+                "malformed_heading",
+                "this looks like a scenario, but it is neither a heading nor bold",
+                "write it as `#### Scenario: …`",
+            ),
+            _ => None,
+        }
+    })
+}
+
+/// An error for each `gherkin` fence among blocks that are in no scenario.
+pub(super) fn gherkin<'b>(source: &'b Source, blocks: &'b [Block]) -> impl Iterator<Item = Diagnostic> + 'b {
+    let is_gherkin = |block: &&Block| match block.shape {
+        Shape::Fence(fence) => {
+            ["gherkin", "cucumber", "feature"].iter().any(|name| fence.language.eq_ignore_ascii_case(name))
+        }
+        _ => false,
+    };
+    blocks.iter().filter(is_gherkin).map(|block| {
+        Diagnostic::error("gherkin_fence", source, block.text, "this Gherkin is in no scenario, so nothing would check it")
+            .with_help("put it under a `#### Scenario: …` heading, or mark the fence as `text` if it is only an illustration")
+    })
+}
+
+/// An error for the first step and the first link among blocks that are in no item.
+pub(super) fn orphans(source: &Source, blocks: &[Block]) -> impl Iterator<Item = Diagnostic> {
+    let step = first_step(blocks).map(|at| {
+        Diagnostic::error(
+            "step_outside_scenario",
+            source,
+            blocks[at].text,
+            "this step belongs to no scenario",
+        )
+        .with_help(
+            "put a `#### Scenario: …` heading above it or, if it is prose, write its first word plainly",
+        )
+    });
+    let link =
+        blocks.iter().find(|block| is_link(block) && block.lead.is_some_and(|lead| lead.is_in_capitals()));
+    step.into_iter().chain(link.map(|block| orphan_link(source, block.text)))
+}
+
+/// The error for a TEST or VERIFIES bullet that is in no item.
+pub(super) fn orphan_link(source: &Source, at: &str) -> Diagnostic {
+    Diagnostic::error("link_outside_scenario", source, at, "this link belongs to no scenario")
+        .with_help("move it into the scenario that it proves")
+}
+
+/// Whether the first block cannot be prose: its keyword stands out, or it leads on to a THEN.
+fn is_evident_step(blocks: &[Block]) -> bool {
+    let block = &blocks[0];
+    let Some(lead) = block.step() else { return false };
+    let is_wrap = matches!(block.shape, Shape::Paragraph { midst: true }) && !lead.marked;
+    if lead.stands_out() && !is_wrap && !is_statement(block) {
+        return true;
+    }
+    let following =
+        blocks[1..].iter().filter(|next| !matches!(next.shape, Shape::Fence(_))).map_while(Block::step);
+    matches!(lead.word, Word::Step(Keyword::Given | Keyword::When))
+        && following.map(|next| next.word).find(|word| !word.continues()) == Some(Word::Step(Keyword::Then))
+}
+
+/// Whether `block` is a sentence such as "WHEN it rains, the system SHALL close the roof".
+fn is_statement(block: &Block) -> bool {
+    !block.is_bullet() && block.is_led_by(Word::Step(Keyword::When)) && words::is_normative(block.text)
+}
+
+/// Whether the first block is a plain line `Scenario: …`. In Chinese and Japanese that is common prose.
+fn is_unmarked_scenario(blocks: &[Block]) -> bool {
+    blocks[0].lead.is_some_and(|lead| {
+        lead.word == Word::Scenario
+            && (lead.spelling.is_ascii() || blocks.get(1).is_some_and(|next| next.step().is_some()))
+            && matches!(Title::of(blocks[0].text), Title::Scenario(_))
+    })
+}

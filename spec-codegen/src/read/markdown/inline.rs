@@ -1,0 +1,115 @@
+//! Inline Markdown: its plain text, its code spans and the marks around a name.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+use super::line;
+use crate::read::frontmatter;
+
+/// Put before a text, this keeps Markdown from reading its start as a list, a heading or a fence.
+const PARAGRAPH_OPENER: &str = "a ";
+
+/// Inline Markdown as plain text, on one line. `<name>` stays, and comments go.
+pub fn plain(raw: &str) -> Cow<'_, str> {
+    if !raw.bytes().any(|byte| matches!(byte, b'*' | b'_' | b'`' | b'[' | b'<' | b'&' | b'\\' | b'\n')) {
+        return Cow::Borrowed(line::trim(raw));
+    }
+    let mut text = String::with_capacity(raw.len() + PARAGRAPH_OPENER.len());
+    Parser::new(&format!("{PARAGRAPH_OPENER}{}", unwrapped(raw)))
+        .for_each(|event| push_text(&mut text, &event));
+    Cow::Owned(text.get(PARAGRAPH_OPENER.len()..).unwrap_or_default().trim_end().to_owned())
+}
+
+/// The plain text of a document's headings, as CommonMark reads them. Frontmatter holds none.
+pub fn headings(text: &str) -> Vec<String> {
+    let text = crate::inputs::normalised(text.to_owned());
+    let mut titles = Vec::new();
+    let mut open = None;
+    for event in Parser::new(frontmatter::split(&text).1) {
+        match (&event, &mut open) {
+            (Event::Start(Tag::Heading { .. }), _) => open = Some(String::new()),
+            (Event::End(TagEnd::Heading(_)), _) => {
+                titles.extend(open.take().map(|title| title.trim().to_owned()))
+            }
+            (_, Some(title)) => push_text(title, &event),
+            (_, None) => {}
+        }
+    }
+    titles
+}
+
+/// `raw` on one line: each line break, with the margin after it, is one space.
+pub(crate) fn unwrapped(raw: &str) -> Cow<'_, str> {
+    if !raw.contains('\n') {
+        return Cow::Borrowed(raw);
+    }
+    let mut lines = raw.split('\n');
+    let first = lines.next().map(line::trim);
+    let rest = lines.map(|raw| line::Line::first(raw).0.text);
+    Cow::Owned(first.into_iter().chain(rest).collect::<Vec<_>>().join(" "))
+}
+
+/// Where the marks of emphasis and the HTML comments are in one line of text, in order.
+pub(crate) fn markup(text: &str) -> Vec<Range<usize>> {
+    if !text.contains(['*', '_', '<']) {
+        return Vec::new();
+    }
+    let paragraph = format!("{PARAGRAPH_OPENER}{text}");
+    let found = Parser::new(&paragraph).into_offset_iter().filter_map(|(event, at)| match event {
+        Event::Start(Tag::Emphasis) => Some(at.start..at.start + 1),
+        Event::Start(Tag::Strong) => Some(at.start..at.start + 2),
+        Event::End(TagEnd::Emphasis) => Some(at.end - 1..at.end),
+        Event::End(TagEnd::Strong) => Some(at.end - 2..at.end),
+        Event::InlineHtml(html) if html.starts_with("<!--") => Some(at),
+        _ => None,
+    });
+    found.map(|at| at.start - PARAGRAPH_OPENER.len()..at.end - PARAGRAPH_OPENER.len()).collect()
+}
+
+/// The content of the code span that opens `text`, and what follows the span.
+pub(crate) fn code_span(text: &str) -> Option<(&str, &str)> {
+    let ticks = |text: &str| text.bytes().take_while(|&byte| byte == b'`').count();
+    let width = Some(ticks(text)).filter(|&width| width > 0)?;
+    let mut at = width;
+    loop {
+        at += text[at..].find('`')?;
+        let run = ticks(&text[at..]);
+        if run == width {
+            return Some((&text[width..at], &text[at + run..]));
+        }
+        at += run;
+    }
+}
+
+/// A name without the backticks or the emphasis around it.
+pub(crate) fn bare(name: &str) -> &str {
+    let name = line::trim(name.trim_matches('*'));
+    let name = name.strip_prefix("__").and_then(|name| name.strip_suffix("__")).unwrap_or(name);
+    match code_span(name) {
+        Some((inside, "")) => line::trim(inside),
+        _ => name,
+    }
+}
+
+/// `text` without the comments and the hard line break at its end.
+pub(crate) fn without_trailing_marks(mut text: &str) -> &str {
+    while text.ends_with(['>', '\\']) {
+        let before_comment =
+            || text.strip_suffix("-->")?.rsplit_once("<!--").filter(|(_, inside)| !inside.contains("-->"));
+        let before_break = ["\\", "<br>", "<br/>", "<br />"].iter().find_map(|mark| text.strip_suffix(mark));
+        let Some(before) = before_break.or_else(|| Some(before_comment()?.0)) else { break };
+        text = before.trim_end_matches(line::is_blank);
+    }
+    text
+}
+
+fn push_text(text: &mut String, event: &Event) {
+    match event {
+        Event::InlineHtml(html) if html.starts_with("<!--") => {}
+        Event::Text(part) | Event::Code(part) | Event::InlineHtml(part) => text.push_str(part),
+        Event::SoftBreak | Event::HardBreak => text.push(' '),
+        _ => {}
+    }
+}

@@ -1,0 +1,295 @@
+//! Follows the headings of a file, and hands the blocks under each to the item or table that they belong to.
+
+use super::document::{Document, Group};
+use super::examples::Examples;
+use super::formal::tables::TableReader;
+use super::item::Item;
+use super::markdown::blocks::{Block, Blocks, Shape};
+use super::markdown::line;
+use super::title::{self, Operation, Tables, Title};
+use super::words::{self, Word};
+use super::{changes, frontmatter, loose};
+use crate::diagnostic::Diagnostic;
+use crate::source::{Arena, Source};
+use crate::spec::{Keyword, Kind, Requirement};
+
+/// Reads one file.
+pub(super) fn read<'a>(arena: &'a Arena, source: &'a Source<'a>, capability: &'a str) -> Document<'a> {
+    let (yaml, text) = frontmatter::split(source.text);
+    let mut outline = Outline {
+        arena,
+        source,
+        document: Document::empty(source, capability),
+        enclosing: Vec::new(),
+        group: Group::default(),
+        requirement: None,
+        open: None,
+        tables: TableReader::new(source),
+    };
+    let mut section = Vec::new();
+    let mut heading = None;
+    for block in Blocks::new(text) {
+        if let Shape::Heading { level, .. } = block.shape {
+            let next = Heading { level, title: Title::of(block.text) };
+            outline.section(heading, &section, Some(next));
+            heading = Some(next);
+            section.clear();
+        }
+        section.push(block);
+    }
+    outline.section(heading, &section, None);
+    outline.close_group();
+    let mut document = outline.document;
+    document.formal = outline.tables.finish(yaml, &mut document.diagnostics);
+    document
+}
+
+#[derive(Clone, Copy)]
+struct Heading<'a> {
+    level: u8,
+    title: Title<'a>,
+}
+
+struct Outline<'a> {
+    arena: &'a Arena,
+    source: &'a Source<'a>,
+    document: Document<'a>,
+    /// The headings that the current one is under, outermost first. Scenarios are not among them.
+    enclosing: Vec<Heading<'a>>,
+    group: Group<'a>,
+    /// The text of the group's requirement, which may become an item of its own.
+    requirement: Option<Item<'a>>,
+    /// The scenario or Background that deeper headings still belong to.
+    open: Option<(Heading<'a>, Item<'a>)>,
+    tables: TableReader<'a>,
+}
+
+impl<'a> Outline<'a> {
+    /// Reads `blocks`, which are a heading and all up to the `next`, or the text above the first heading.
+    fn section(&mut self, heading: Option<Heading<'a>>, blocks: &[Block<'a>], next: Option<Heading>) {
+        let errors = self.document.diagnostics.len();
+        self.document.diagnostics.extend(loose::malformed(self.source, blocks));
+        let has_error = self.document.diagnostics.len() > errors;
+        match heading {
+            Some(heading) if self.continues_item(heading, blocks) => {
+                self.open.iter_mut().for_each(|(_, item)| item.read(blocks));
+            }
+            Some(heading) => self.begin(heading, blocks, next),
+            None => self.prose(blocks),
+        }
+        if let Some(item) = self.open.as_mut().map(|(_, item)| item).or(self.requirement.as_mut()) {
+            item.has_error |= has_error;
+        }
+    }
+
+    /// Whether a heading is only a part of the open scenario, as `##### Examples` is.
+    fn continues_item(&self, heading: Heading, blocks: &[Block]) -> bool {
+        let Some((open, _)) = &self.open else { return false };
+        let is_deeper = heading.level > open.level;
+        match heading.title {
+            Title::Scenario(_) | Title::Requirement(_) | Title::Tables(Tables::Scenarios) => false,
+            Title::Examples if Examples::find(blocks) == Some(0) => {
+                self.enclosing.last().is_none_or(|outer| heading.level > outer.level)
+            }
+            Title::Background => is_deeper && !holds_background(&blocks[1..]),
+            _ => {
+                let is_scenario = self.is_under_requirements() && loose::first_step(blocks).is_some();
+                is_deeper && !is_scenario && !title::resembles_scenario(blocks[0].text)
+            }
+        }
+    }
+
+    fn begin(&mut self, heading: Heading<'a>, blocks: &[Block<'a>], next: Option<Heading>) {
+        self.close_item();
+        self.leave(heading);
+        let (block, body) = (&blocks[0], &blocks[1..]);
+        let heading = Heading { title: self.role(heading, blocks, next), ..heading };
+        match heading.title {
+            Title::Scenario(title) => self.begin_item(heading, block, title, body),
+            Title::Background => self.begin_item(heading, block, block.text, body),
+            Title::Requirement(title) => {
+                self.close_group();
+                self.enclosing.push(heading);
+                self.begin_requirement(block, title, body);
+            }
+            title => {
+                self.document.has_purpose |= title == Title::Purpose;
+                self.document.has_requirements |= matches!(title, Title::Requirements(_));
+                self.enclosing.push(heading);
+                self.prose(blocks);
+            }
+        }
+    }
+
+    /// Leaves the sections that `heading` is not under.
+    fn leave(&mut self, heading: Heading) {
+        let ends = |outer: &Heading| match (outer.title, heading.title) {
+            (Title::Requirement(_), Title::Requirement(_)) => true,
+            // Authors often give a part the level of the whole.
+            (Title::Requirement(_), Title::Scenario(_) | Title::Tables(Tables::Scenarios))
+            | (Title::Requirements(_), Title::Requirement(_)) => heading.level < outer.level,
+            (Title::Requirement(_), Title::Background) if self.group.entries.is_empty() => {
+                heading.level < outer.level
+            }
+            _ => heading.level <= outer.level,
+        };
+        let kept = self.enclosing.iter().position(ends).unwrap_or(self.enclosing.len());
+        if self.enclosing.drain(kept..).any(|left| matches!(left.title, Title::Requirement(_))) {
+            self.close_group();
+        }
+    }
+
+    /// What a heading is, given its place and what it holds.
+    fn role(&mut self, heading: Heading<'a>, blocks: &[Block<'a>], next: Option<Heading>) -> Title<'a> {
+        let (text, body) = (blocks[0].text, &blocks[1..]);
+        match heading.title {
+            Title::Scenario(_) | Title::Requirement(_) | Title::Requirements(Some(_)) => {
+                return heading.title;
+            }
+            Title::Background => {
+                return if holds_background(body) { Title::Background } else { Title::Other };
+            }
+            _ => {}
+        }
+        let child = next.filter(|next| next.level > heading.level).map(|next| next.title);
+        let may_be_requirement =
+            heading.title == Title::Other && self.requirement.is_none() && self.is_under_requirements();
+        if may_be_requirement && matches!(child, Some(Title::Scenario(_) | Title::Tables(Tables::Scenarios)))
+        {
+            return Title::Requirement(text);
+        }
+        let holds_steps = loose::first_step(body).is_some();
+        let resembles_scenario = title::resembles_scenario(text);
+        let is_keywordless = holds_steps || self.is_under_requirements() && holds_misspelt_step(body);
+        if is_keywordless && (self.is_under_requirements() || resembles_scenario)
+            || resembles_scenario && self.requirement.is_some()
+        {
+            return Title::Scenario(text);
+        }
+        if resembles_scenario && text.contains(words::is_colon) {
+            let error = Diagnostic::error(
+                "malformed_heading",
+                self.source,
+                text,
+                "this looks like a scenario, but is not read as one",
+            );
+            self.document.diagnostics.push(error.with_help("write it as `Scenario: …`"));
+        }
+        let states_a_rule = || body.iter().any(|block| words::is_normative(block.text));
+        if may_be_requirement && !matches!(child, Some(Title::Requirement(_))) && states_a_rule() {
+            return Title::Requirement(text);
+        }
+        heading.title
+    }
+
+    fn begin_item(&mut self, heading: Heading<'a>, block: &Block<'a>, title: &'a str, body: &[Block<'a>]) {
+        let background = self.group.backgrounds.last().or(self.document.backgrounds.last());
+        let keyword = background.and_then(|background| Some(background.steps.last()?.keyword));
+        let mut item = Item::new(self.arena, self.source, Kind::Scenario, block, title).after(keyword);
+        item.read(body);
+        self.open = Some((heading, item));
+    }
+
+    fn begin_requirement(&mut self, block: &Block<'a>, title: &'a str, body: &[Block<'a>]) {
+        let (prose, steps) = body.split_at(loose::first_step(body).unwrap_or(body.len()));
+        let mut item = Item::new(self.arena, self.source, Kind::Requirement, block, title);
+        item.read_statement(prose);
+        item.read(steps);
+        self.document.diagnostics.extend(loose::gherkin(self.source, prose));
+        let statement = match (body.first(), body.last()) {
+            (Some(first), Some(last)) => line::span(self.source.text, first.raw, last.raw),
+            _ => &title[title.len()..],
+        };
+        self.group.requirement = Some(Requirement { title, statement });
+        self.group.operation = self.operation();
+        self.requirement = Some(item);
+    }
+
+    /// Reads a section that is no item.
+    fn prose(&mut self, blocks: &[Block<'a>]) {
+        let diagnostics = &mut self.document.diagnostics;
+        diagnostics.extend(loose::gherkin(self.source, blocks));
+        match &mut self.requirement {
+            Some(requirement) if self.group.entries.is_empty() => requirement.read_statement(blocks),
+            _ => diagnostics.extend(loose::orphans(self.source, blocks)),
+        }
+        let tables = self.enclosing.iter().rev().enumerate().find_map(|(depth, outer)| match outer.title {
+            Title::Tables(tables) => Some((tables, depth == 0)),
+            _ => None,
+        });
+        if let Some((tables, is_top)) = tables {
+            self.tables.read(tables, is_top, blocks, &mut self.group.entries, diagnostics);
+        }
+        if let Some(operation) = self.operation().filter(|_| self.requirement.is_none()) {
+            self.document
+                .mentions
+                .extend(blocks.iter().filter_map(|block| changes::mention(operation, block)));
+        }
+    }
+
+    fn close_item(&mut self) {
+        let Some((heading, item)) = self.open.take() else { return };
+        let entries = match (heading.title, &self.requirement) {
+            (Title::Background, Some(_)) => &mut self.group.backgrounds,
+            (Title::Background, None) => &mut self.document.backgrounds,
+            _ => &mut self.group.entries,
+        };
+        item.finish(entries, &mut self.document.diagnostics);
+        let example = entries.last().and_then(|entry| entry.extras.as_ref()?.example.as_ref());
+        if let Some(example) = example.filter(|_| heading.title == Title::Background) {
+            let message = "a Background cannot have Examples; move the table into a scenario";
+            self.document.diagnostics.push(Diagnostic::at_line(
+                "misplaced_examples",
+                self.source.path,
+                example.line,
+                message,
+            ));
+            entries.dedup_by_key(|entry| entry.line);
+            entries.iter_mut().for_each(|entry| entry.has_error = true);
+        }
+    }
+
+    fn close_group(&mut self) {
+        self.close_item();
+        let mut group = std::mem::take(&mut self.group);
+        if let Some(item) = self.requirement.take() {
+            if item.has_steps() || group.entries.is_empty() {
+                let mut own = Vec::new();
+                item.finish(&mut own, &mut self.document.diagnostics);
+                group.entries.splice(..0, own);
+            } else if let Some(link) = item.first_link() {
+                self.document.diagnostics.push(loose::orphan_link(self.source, link));
+            }
+        }
+        if !group.entries.is_empty() {
+            group.entries.shrink_to_fit();
+            self.document.groups.push(group);
+        }
+    }
+
+    fn is_under_requirements(&self) -> bool {
+        self.enclosing
+            .iter()
+            .any(|outer| matches!(outer.title, Title::Requirement(_) | Title::Requirements(_)))
+    }
+
+    fn operation(&self) -> Option<Operation> {
+        self.enclosing.iter().rev().find_map(|outer| match outer.title {
+            Title::Requirements(operation) => operation,
+            _ => None,
+        })
+    }
+}
+
+/// Whether the blocks under `Background` are steps, and not the history that many specs tell there.
+fn holds_background(body: &[Block]) -> bool {
+    let is_sentence =
+        |block: &Block| !block.is_bullet() && block.text.contains([',', '，']) && !block.text.contains('`');
+    let sets_up = |block: &Block| block.is_led_by(Word::Step(Keyword::Given)) && !is_sentence(block);
+    let all_steps = !body.is_empty() && body.iter().all(|block| block.is_bullet() && block.step().is_some());
+    all_steps || loose::first_step(body).is_some() || body.iter().any(sets_up) || holds_misspelt_step(body)
+}
+
+fn holds_misspelt_step(body: &[Block]) -> bool {
+    body.iter().any(|block| block.is_bullet() && words::misspelt_keyword(block.text).is_some())
+}

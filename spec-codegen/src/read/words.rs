@@ -1,0 +1,206 @@
+//! The words that give a spec its structure, in each language, and how a line opens with one.
+
+use super::markdown::line::{self, is_blank, is_invisible, is_unspaced};
+use crate::spec::Keyword;
+
+/// No keyword is longer than this many bytes.
+const LONGEST: usize = 32;
+
+/// What a keyword means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Word {
+    Step(Keyword),
+    /// AND or BUT.
+    And,
+    Note,
+    Test,
+    Verifies,
+    Scenario,
+    Scenarios,
+    Outline,
+    Background,
+    Examples,
+    Requirement,
+    Requirements,
+    Purpose,
+    From,
+    To,
+}
+
+impl Word {
+    /// Whether it opens a step.
+    pub(super) fn is_step(self) -> bool {
+        matches!(self, Self::Step(_) | Self::And)
+    }
+
+    /// Whether it takes the keyword of the step before it.
+    pub(super) fn continues(self) -> bool {
+        self == Self::And
+    }
+
+    /// The meaning of a word in lower case: English, Spanish, Russian, Chinese, then Japanese.
+    #[rustfmt::skip]
+    fn of(word: &str) -> Option<Self> {
+        Some(match word {
+            "given" | "dado" | "dada" | "dados" | "dadas" | "дано" | "допустим" | "пусть"
+            | "假如" | "假设" | "假設" | "假定" | "给定" | "給定" | "前提" | "前提条件" => Self::Step(Keyword::Given),
+            "when" | "cuando" | "когда" | "если" | "当" | "當" | "もし" => Self::Step(Keyword::When),
+            "then" | "entonces" | "тогда" | "то" | "затем"
+            | "那么" | "那麼" | "那麽" | "则" | "則" | "ならば" => Self::Step(Keyword::Then),
+            "and" | "but" | "y" | "pero" | "и" | "но" | "также"
+            | "而且" | "并且" | "並且" | "同时" | "同時" | "以及" | "且" | "但是" | "但"
+            | "かつ" | "且つ" | "しかし" | "但し" | "ただし" => Self::And,
+            "note" | "notes" | "nota" | "примечание" | "注" | "注意" | "备注" | "備註" | "備考" => Self::Note,
+            "test" | "tests" => Self::Test,
+            "verifies" => Self::Verifies,
+            "scenario" | "escenario" | "сценарий"
+            | "场景" | "場景" | "情景" | "情境" | "场景大纲" | "場景大綱"
+            | "シナリオ" | "シナリオアウトライン" | "シナリオテンプレート" => Self::Scenario,
+            "scenarios" | "escenarios" | "сценарии" => Self::Scenarios,
+            "outline" | "template" => Self::Outline,
+            "background" | "antecedentes" | "предыстория" | "контекст" | "背景" => Self::Background,
+            "examples" | "ejemplos" | "примеры" | "例子" | "示例" | "範例" | "例" | "サンプル" => Self::Examples,
+            "requirement" | "requisito" | "requerimiento" | "требование" | "需求" | "要求" | "要件" => Self::Requirement,
+            "requirements" | "requisitos" | "requerimientos" | "требования" => Self::Requirements,
+            "purpose" | "propósito" | "proposito" | "objetivo" | "назначение" | "цель" | "目的" | "目标" => Self::Purpose,
+            "from" => Self::From,
+            "to" => Self::To,
+            _ => return None,
+        })
+    }
+}
+
+/// A keyword at the start of a text.
+#[derive(Clone, Copy)]
+pub(crate) struct Lead<'a> {
+    pub word: Word,
+    /// The keyword as it was typed.
+    pub spelling: &'a str,
+    /// Whether the keyword alone is bold or italic.
+    pub marked: bool,
+    /// Whether a colon follows it.
+    pub colon: bool,
+    /// What follows the keyword, its emphasis and its colon.
+    pub rest: &'a str,
+}
+
+impl<'a> Lead<'a> {
+    /// The keyword that opens `text`, if one does.
+    pub(super) fn of(text: &'a str) -> Option<Self> {
+        let start = text.trim_start_matches(|c| is_emphasis(c) || is_invisible(c));
+        let emphasised = text[..text.len() - start.len()].contains(is_emphasis);
+        let (word, length) = first_word(start)?;
+        let (spelling, after) = start.split_at(length);
+        let mut lead = Self { word, spelling, marked: false, colon: false, rest: after };
+        lead.take_colon();
+        if emphasised && lead.rest.trim_start_matches(is_blank).starts_with(is_emphasis) {
+            lead.marked = true;
+            lead.rest = lead.rest.trim_start_matches(is_blank).trim_start_matches(is_emphasis);
+            lead.take_colon();
+        }
+        let ends = lead.marked || lead.colon || ends_before(word, spelling, after);
+        lead.rest = lead.rest.trim_start_matches(is_blank);
+        ends.then_some(lead)
+    }
+
+    /// Whether it is bold or in capitals, as a word of prose is not. One letter alone never stands out.
+    pub(super) fn stands_out(&self) -> bool {
+        let one_letter = self.spelling.chars().nth(1).is_none() && !self.spelling.starts_with(is_unspaced);
+        !one_letter && (self.marked || self.is_in_capitals())
+    }
+
+    pub(super) fn is_in_capitals(&self) -> bool {
+        self.spelling.chars().all(char::is_uppercase)
+    }
+
+    pub(super) fn is_lower_case(&self) -> bool {
+        !self.marked && self.spelling.starts_with(char::is_lowercase)
+    }
+
+    fn take_colon(&mut self) {
+        if let Some(rest) =
+            self.rest.trim_start_matches(is_blank).strip_prefix(is_colon).filter(|_| !self.colon)
+        {
+            (self.colon, self.rest) = (true, rest);
+        }
+    }
+}
+
+/// The bold or capital word that opens `text`, if it is one slip away from GIVEN, WHEN or THEN.
+pub(super) fn misspelt_keyword(text: &str) -> Option<&str> {
+    const REAL_WORDS: [&str; 8] = ["the", "them", "they", "than", "ten", "thin", "give", "gives"];
+    let start = text.trim_start_matches(is_emphasis);
+    let (word, after) = start.split_at(start.bytes().take_while(u8::is_ascii_alphabetic).count());
+    let bold = start.len() < text.len() && after.trim_start_matches(is_colon).starts_with(is_emphasis);
+    if !(3..=6).contains(&word.len()) || !(bold || word.bytes().all(|byte| byte.is_ascii_uppercase())) {
+        return None;
+    }
+    let lower = word.to_ascii_lowercase();
+    let is_near = ["given", "when", "then"].iter().any(|keyword| strsim::osa_distance(&lower, keyword) == 1);
+    (is_near && !REAL_WORDS.contains(&&*lower)).then_some(word)
+}
+
+/// The bold capitals that open `text`, after any symbol such as an emoji.
+pub(super) fn bold_capitals(text: &str) -> Option<&str> {
+    let start = text.trim_start_matches(|c: char| !c.is_alphanumeric() && !is_emphasis(c) && c != '`');
+    let inside = ["**", "__", "＊＊"].iter().find_map(|marks| start.strip_prefix(marks))?;
+    let word = inside.trim_start_matches(is_emphasis).split(|c| is_emphasis(c) || is_blank(c)).next()?;
+    let capitals = word.chars().filter(|c| c.is_uppercase()).count();
+    (capitals > 1 && !word.contains(|c: char| c.is_lowercase() || c == '`')).then_some(word)
+}
+
+/// Whether `text` lays down a rule, as a requirement's statement does.
+pub(super) fn is_normative(text: &str) -> bool {
+    ["SHALL", "MUST", "必须", "DEBE", "ДОЛЖ"].iter().any(|word| text.contains(word))
+}
+
+pub(super) fn is_emphasis(c: char) -> bool {
+    matches!(c, '*' | '_' | '＊')
+}
+
+pub(super) fn is_colon(c: char) -> bool {
+    matches!(c, ':' | '：')
+}
+
+/// The meaning and the length in bytes of the keyword that opens `text`.
+fn first_word(text: &str) -> Option<(Word, usize)> {
+    if text.starts_with(is_unspaced) {
+        let run = text.len() - text.trim_start_matches(is_unspaced).len();
+        let ends = (1..=run.min(LONGEST)).rev().filter(|&end| text.is_char_boundary(end));
+        return ends.into_iter().find_map(|end| Some((Word::of(&text[..end])?, end)));
+    }
+    let word = text
+        .split(|c: char| is_unspaced(c) || !(c.is_alphabetic() || is_invisible(c) || is_accent(c)))
+        .next()?;
+    let mut buffer = [0; LONGEST];
+    let lower = buffer.get_mut(..word.len())?;
+    let meaning = if word.is_ascii() {
+        lower.copy_from_slice(word.as_bytes());
+        lower.make_ascii_lowercase();
+        Word::of(str::from_utf8(lower).ok()?)
+    } else {
+        let visible =
+            unicode_normalization::UnicodeNormalization::nfkc(word.chars().filter(|&c| !is_invisible(c)));
+        Word::of(&visible.flat_map(char::to_lowercase).collect::<String>())
+    };
+    Some((meaning?, word.trim_end_matches(is_invisible).len()))
+}
+
+fn is_accent(c: char) -> bool {
+    matches!(c, '\u{300}'..='\u{36f}')
+}
+
+/// Whether a keyword with no marks is a word of its own, given the text `after` it.
+fn ends_before(word: Word, spelling: &str, after: &str) -> bool {
+    let Some(next) = after.chars().next() else { return true };
+    if spelling.starts_with(is_unspaced) {
+        // 当前 means "current", and 场景一 is the first scenario.
+        return if word.is_step() { next != '前' } else { !is_unspaced(next) || is_numeral(next) };
+    }
+    !word.is_step() || line::is_blank(next) || is_unspaced(next) || matches!(next, '`' | '"' | '“' | ',')
+}
+
+/// Whether `c` is a digit, also a Chinese one.
+pub(super) fn is_numeral(c: char) -> bool {
+    c.is_numeric() || "一二三四五六七八九十".contains(c)
+}
