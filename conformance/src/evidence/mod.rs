@@ -1,1 +1,26 @@
 //! A project's own tests as evidence for contract items.
+//!
+//! [`Links`] says which tests prove which item, from `spec:` comments and `TEST` bullets. A [`TestRun`]
+//! holds what the project's runners reported, and judges an item by its links.
+
+mod bullet;
+mod command;
+mod explain;
+mod fit;
+mod ids;
+mod judge;
+mod links;
+mod packages;
+mod report;
+mod run;
+mod sources;
+mod words;
+
+#[cfg(test)]
+mod tests;
+
+pub use command::{Format, TestCommand};
+pub use doctor::index::Outcome;
+pub use ids::shortest_links;
+pub use links::{LinkedTest, Links};
+pub use run::TestRun;
