@@ -7,14 +7,11 @@ use super::document::{Document, Group, Mention};
 use super::markdown::blocks::Block;
 use super::markdown::{inline, line};
 use super::title::{Operation, Title};
-use super::words::Word;
-use crate::diagnostic::{self, Diagnostic};
+use super::words::{Word, did_you_mean};
+use crate::diagnostic::Diagnostic;
 use crate::fingerprint::Fingerprint;
 use crate::source::Source;
 use crate::spec::Passage;
-
-/// A near miss is sought among no more names than this, so that many errors take no quadratic time.
-const NEAR_MISS_CANDIDATES: usize = 200;
 
 /// The requirement that a line under RENAMED or REMOVED names.
 pub(super) fn mention<'a>(operation: Operation, block: &Block<'a>) -> Option<Mention<'a>> {
@@ -175,11 +172,9 @@ impl<'a> Overlay<'_, 'a> {
                 lost.join(", ")
             );
             let error = Diagnostic::error("lost_scenario", self.source, name, message);
-            self.spec.diagnostics.push(
-                error.with_help(
-                    "copy each scenario here; to drop one, REMOVE the requirement and ADD it again",
-                ),
-            );
+            self.spec
+                .diagnostics
+                .push(error.with_help("copy each of its scenarios here, under the same title"));
             group = group.with_error();
         }
         self.spec.groups[at] = group;
@@ -211,11 +206,8 @@ impl<'a> Overlay<'_, 'a> {
         let message =
             format!("`{name}` cannot be {operation}: `{}` has no such requirement", self.spec.capability);
         let mut error = Diagnostic::error("missing_requirement", self.source, name, message);
-        let names = self.spec.groups.iter().take(NEAR_MISS_CANDIDATES).filter_map(Group::name);
-        error.help.extend(
-            diagnostic::nearest(name, names)
-                .map(|near| format!("did you mean `{near}`? Names are case-sensitive")),
-        );
+        let names = self.spec.groups.iter().filter_map(Group::name);
+        error.help.extend(did_you_mean(name, names));
         error
     }
 

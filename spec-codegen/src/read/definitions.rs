@@ -19,7 +19,7 @@ pub fn definitions<'a>(arena: &'a Arena, source: &'a Source<'a>) -> (Vec<Definit
         headings: Vec::new(),
         body: Steps::new(arena, source),
         after_heading: false,
-        note: None,
+
         orphan_reported: false,
     };
     blocks.iter().for_each(|block| reader.block(block));
@@ -35,8 +35,7 @@ struct Reader<'a> {
     body: Steps<'a>,
     /// Whether the last block was a phrase, whose body the next one would share.
     after_heading: bool,
-    /// The indentation of the NOTE that is open.
-    note: Option<usize>,
+
     /// Whether a bullet under the current heading was reported as belonging to no phrase.
     orphan_reported: bool,
 }
@@ -44,23 +43,14 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn block(&mut self, block: &Block<'a>) {
         let after_heading = std::mem::take(&mut self.after_heading);
-        self.note = self.note.filter(|&indent| block.indent > indent + 1);
+        let in_note = self.body.is_in_note(block);
         match block.shape {
             Shape::Heading { .. } => self.heading(block.text, after_heading),
-            _ if block.is_note() => {
-                self.note = self.note.or(Some(block.indent));
-                self.body.close();
-            }
-            _ if self.note.is_some() || self.body.attach(block) => {}
-            Shape::Paragraph { .. } => self.paragraph(block),
+            _ if block.is_note() => self.body.note(block),
+            _ if in_note || self.body.attach(block) => {}
+            Shape::Paragraph { tight } => self.paragraph(block, tight),
             Shape::Bullet => self.bullet(block),
-            Shape::Fence(_) | Shape::Row if !self.headings.is_empty() => {
-                self.error(
-                    block.text,
-                    "no bullet takes this",
-                    "a bullet carries one fenced block, directly under it, and no table",
-                );
-            }
+            Shape::Fence(_) | Shape::Row if !self.headings.is_empty() => self.unread(block),
             _ => self.body.close(),
         }
     }
@@ -78,7 +68,7 @@ impl<'a> Reader<'a> {
         self.orphan_reported = false;
         self.after_heading = phrase.is_some();
         self.headings.extend(phrase);
-        let continues = Lead::of(text).filter(|lead| lead.word.continues() && lead.stands_out());
+        let continues = Lead::of(text).filter(|lead| lead.word == Word::And && lead.stands_out());
         if let Some(word) = words::misspelt_keyword(text).or(continues.map(|lead| lead.spelling)) {
             self.orphan_reported = true;
             self.error(
@@ -112,32 +102,34 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn paragraph(&mut self, block: &Block<'a>) {
+    fn paragraph(&mut self, block: &Block<'a>, tight: bool) {
         let unspaced = line::hashes(block.text).and_then(|heading| Lead::of(heading.title));
         if unspaced.is_some_and(|lead| lead.word.is_step()) {
-            self.error(
-                block.text,
-                "Markdown does not read this line as a heading",
-                "start it with one to six `#` and a space",
-            );
+            self.diagnostics.push(loose::malformed_heading(self.source, block.text));
             self.close();
             self.orphan_reported = true;
-        } else if block.step().is_some_and(|lead| lead.stands_out())
-            && !matches!(block.shape, Shape::Paragraph { midst: true })
-        {
-            self.error(
-                block.text,
-                "this is neither a phrase nor a part of one",
-                "write a phrase as a heading, and its body as bullets",
-            );
-        } else if !self.headings.is_empty() && self.body.is_code(block) {
-            self.error(
-                block.text,
-                "no bullet takes this",
-                "put it in a fenced block, directly under its bullet",
-            );
+            return;
+        }
+        match (block.step(), self.body.last_keyword().filter(|_| tight)) {
+            // A bullet may wrap before AND.
+            (Some(lead), Some(keyword)) => return self.body.push(block, keyword, false, lead.rest),
+            (Some(lead), None) if lead.stands_out() && !tight => {
+                self.error(
+                    block.text,
+                    "this is neither a phrase nor a part of one",
+                    "write a phrase as a heading, and its body as bullets",
+                );
+            }
+            (None, Some(_)) => self.unread(block),
+            _ if !self.headings.is_empty() && self.body.is_unfenced(block) => self.unread(block),
+            _ => {}
         }
         self.body.close();
+    }
+
+    fn unread(&mut self, block: &Block) {
+        let help = "a bullet carries one fenced block, directly under it; put a blank line before commentary";
+        self.error(block.text, "no bullet takes this", help);
     }
 
     fn close(&mut self) {

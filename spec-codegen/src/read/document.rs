@@ -4,7 +4,9 @@ use super::formal::Formal;
 use super::title::Operation;
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
-use crate::spec::{Entry, Extras, Kind, Requirement, Spec};
+use crate::spec::{Entry, Kind, Requirement, Spec};
+
+const MAX_COPIES: usize = 2_000_000;
 
 /// What one Markdown file holds.
 pub(super) struct Document<'a> {
@@ -18,8 +20,13 @@ pub(super) struct Document<'a> {
     pub mentions: Vec<Mention<'a>>,
     pub has_purpose: bool,
     pub has_requirements: bool,
+    pub copies: Copies,
     pub diagnostics: Vec<Diagnostic>,
 }
+
+/// How many steps a spec's Examples and Backgrounds have copied. A small file could ask for gigabytes.
+#[derive(Default)]
+pub(super) struct Copies(usize);
 
 /// A requirement with its items, or a run of scenarios outside any requirement.
 #[derive(Default)]
@@ -50,6 +57,7 @@ impl<'a> Document<'a> {
             mentions: Vec::new(),
             has_purpose: false,
             has_requirements: false,
+            copies: Copies::default(),
             diagnostics: Vec::new(),
         }
     }
@@ -74,31 +82,34 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// The spec of its requirements and scenarios, and the rows that are still to be added to it.
-    pub(super) fn into_spec(self) -> (Spec<'a>, Formal<'a>) {
-        let mut requirements = Vec::new();
-        let mut entries: Vec<Entry> = Vec::new();
-        let mut scenarios = 0;
-        for mut group in self.groups {
-            scenarios += group.scenarios().count();
-            let requirement = group.requirement.is_some().then_some(requirements.len() as u32);
-            requirements.extend(group.requirement);
+    /// Puts each Background before the items of its requirement, or of the whole spec.
+    pub(super) fn apply_backgrounds(&mut self) {
+        for group in &mut self.groups {
+            let mut backgrounds = self.backgrounds.iter_mut().chain(&mut group.backgrounds);
+            let allowed = backgrounds
+                .all(|background| self.copies.allow(group.entries.len(), background, &mut self.diagnostics));
             for entry in &mut group.entries {
-                entry.requirement = requirement;
-                self.backgrounds
-                    .iter()
-                    .chain(&group.backgrounds)
-                    .rev()
-                    .for_each(|background| prepend(background, entry));
-            }
-            if entries.is_empty() {
-                entries = group.entries;
-            } else {
-                entries.append(&mut group.entries);
+                if allowed {
+                    prepend(self.backgrounds.iter().chain(&group.backgrounds), entry);
+                } else {
+                    entry.has_error = true;
+                }
             }
         }
-        entries.shrink_to_fit();
-        let Self { source, capability, formal, .. } = self;
+    }
+
+    /// Its spec, whose entries have no ids yet, and the formal part that the first of them come from.
+    pub(super) fn into_spec(self) -> (Spec<'a>, Formal<'a>) {
+        let Self { source, capability, groups, formal, .. } = self;
+        let scenarios = groups.iter().flat_map(Group::scenarios).count();
+        let mut requirements = Vec::new();
+        let mut entries: Vec<_> = formal.entries().collect();
+        entries.reserve_exact(groups.iter().map(|group| group.entries.len()).sum());
+        for group in groups {
+            let requirement = group.requirement.is_some().then_some(requirements.len() as u32);
+            requirements.extend(group.requirement);
+            entries.extend(group.entries.into_iter().map(|entry| Entry { requirement, ..entry }));
+        }
         let (constraints, model) = (formal.constraints(), formal.model());
         (Spec { source, capability, requirements, scenarios, constraints, entries, model }, formal)
     }
@@ -119,22 +130,52 @@ impl<'a> Group<'a> {
     }
 }
 
+impl Copies {
+    /// Counts `times` copies of `entry`. Past the limit, that is an error about it.
+    pub(super) fn allow(
+        &mut self,
+        times: usize,
+        entry: &mut Entry,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> bool {
+        let links = entry.extras.as_ref().map_or(0, |extras| extras.tests.len() + extras.properties.len());
+        self.0 = self.0.saturating_add(times * (entry.steps.len() + entry.passages.len() + links));
+        if self.0 > MAX_COPIES {
+            entry.has_error = true;
+            let message =
+                "Examples and Backgrounds repeat more than the limit of 2,000,000 steps in this spec";
+            diagnostics.push(
+                Diagnostic::error("too_many_steps", entry.source, entry.title, message)
+                    .with_help("split the spec"),
+            );
+        }
+        self.0 <= MAX_COPIES
+    }
+}
+
 /// Whether two entries come from the Examples of the same scenario.
 pub(super) fn are_rows_of_one_item(a: &Entry, b: &Entry) -> bool {
     std::ptr::eq(a.title, b.title) && a.kind == b.kind
 }
 
-fn prepend<'a>(background: &Entry<'a>, entry: &mut Entry<'a>) {
-    entry.passages = [&*background.passages, &entry.passages].concat().into();
-    entry.has_error |= background.has_error;
+fn prepend<'b, 'a: 'b>(backgrounds: impl Iterator<Item = &'b Entry<'a>> + Clone, entry: &mut Entry<'a>) {
+    if backgrounds.clone().next().is_none() {
+        return;
+    }
+    entry.passages =
+        backgrounds.clone().flat_map(|shared| &shared.passages).chain(&entry.passages).copied().collect();
     // With only these steps, an item that says nothing would pass.
     if !entry.steps.is_empty() {
-        entry.steps = [&*background.steps, &entry.steps].concat().into();
+        entry.steps =
+            backgrounds.clone().flat_map(|shared| &shared.steps).chain(&entry.steps).copied().collect();
     }
-    if let Some(shared) = &background.extras {
-        let own = entry.extras.get_or_insert_with(Box::<Extras>::default);
-        own.stray = shared.stray.or(own.stray);
-        own.tests.extend(&shared.tests);
-        own.properties.extend(&shared.properties);
+    for background in backgrounds {
+        entry.has_error |= background.has_error;
+        if let Some(shared) = &background.extras {
+            let own = entry.extras.get_or_insert_default();
+            own.stray = own.stray.or(shared.stray);
+            own.tests.extend(&shared.tests);
+            own.properties.extend(&shared.properties);
+        }
     }
 }

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::document::Copies;
 use super::markdown::blocks::{Block, Shape};
 use super::markdown::inline;
 use super::markdown::table::{self, Columns};
 use super::title::Title;
 use super::words::Word;
+use crate::diagnostic::Diagnostic;
 use crate::spec::{Entry, Example, Extras, Passage, Stray};
 
 const RAGGED: &str = "this row does not have one cell for each column of its table";
@@ -16,7 +18,7 @@ const REPEATED_COLUMN: &str = "two columns have this name, so no step can use th
 #[derive(Default)]
 pub(super) struct Examples<'a> {
     /// The label of a table that has no rows.
-    pub without_rows: Option<&'a str>,
+    without_rows: Option<&'a str>,
     rows: Vec<Row<'a>>,
 }
 
@@ -62,9 +64,35 @@ impl<'a> Examples<'a> {
         end
     }
 
+    /// Reports any table as an error, since `background` is no scenario.
+    pub(super) fn refuse(self, background: &mut Entry, diagnostics: &mut Vec<Diagnostic>) {
+        if let Some(place) = self.without_rows.or(self.rows.first().map(|row| row.raw)) {
+            background.has_error = true;
+            let error = Diagnostic::error(
+                "misplaced_examples",
+                background.source,
+                place,
+                "a Background cannot have Examples",
+            );
+            diagnostics.push(error.with_help("move the table into a scenario"));
+        }
+    }
+
     /// Adds to `entries` a copy of `outline` for each row or, with no rows, `outline` itself.
-    pub(super) fn expand(self, outline: Entry<'a>, entries: &mut Vec<Entry<'a>>) {
-        if self.rows.is_empty() {
+    pub(super) fn expand(
+        self,
+        mut outline: Entry<'a>,
+        copies: &mut Copies,
+        entries: &mut Vec<Entry<'a>>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        if let Some(label) = self.without_rows {
+            outline.has_error = true;
+            let error =
+                Diagnostic::error("empty_examples", outline.source, label, "this Examples table has no rows");
+            diagnostics.push(error.with_help("add a row under the header, or remove the table"));
+        }
+        if self.rows.is_empty() || !copies.allow(self.rows.len(), &mut outline, diagnostics) {
             return entries.push(outline);
         }
         let source = outline.source;

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::document::are_rows_of_one_item;
 use super::markdown::{inline, line};
@@ -107,7 +107,9 @@ fn push_part(id: &mut String, title: &str, fallback: &str) {
     if title.is_ascii() {
         push_words(id, title.chars().map(|c| c.to_ascii_lowercase()));
     } else {
-        push_words(id, title.to_lowercase().chars().filter(|&c| !line::is_invisible(c)).nfc());
+        let lower = title.to_lowercase();
+        let visible = lower.chars().filter(|&c| !line::is_invisible(c));
+        if is_nfc(&lower) { push_words(id, visible) } else { push_words(id, visible.nfc()) }
     }
     if id.len() == start {
         id.push_str(fallback);

@@ -6,7 +6,6 @@ use super::markdown::{inline, line};
 use super::steps::Steps;
 use super::words::{self, Lead, Word};
 use super::{formal, loose};
-use crate::diagnostic::Diagnostic;
 use crate::source::{Arena, Source};
 use crate::spec::{Entry, Extras, Keyword, Kind, Passage, Stray};
 
@@ -22,7 +21,7 @@ const UNFENCED: &str = "no step reads this: write it as a step, or as a fenced b
 const NOTHING_TO_CONTINUE: &str =
     "there is no step before this one to continue: start with GIVEN, WHEN or THEN";
 const EMPTY_STEP: &str = "this step says nothing after its keyword";
-const TEST_NAME: &str = "a TEST bullet holds the names of tests, each in backticks";
+const TEST_NAME: &str = "a link to a test is **TEST**, then each name in backticks";
 const STEP_HEADING: &str = "a heading is not a step: write it as a bullet";
 
 /// An item while its blocks are being read.
@@ -37,8 +36,7 @@ pub(super) struct Item<'a> {
     steps: Steps<'a>,
     /// The keyword that AND would continue.
     keyword: Option<Keyword>,
-    /// The indentation of the NOTE that is open. What is nested in it is commentary too.
-    note: Option<usize>,
+
     extras: Extras<'a>,
     passages: Vec<Passage<'a>>,
     examples: Examples<'a>,
@@ -61,7 +59,7 @@ impl<'a> Item<'a> {
             last: heading.raw,
             steps: Steps::new(arena, source),
             keyword: None,
-            note: None,
+
             extras: Extras::default(),
             passages: Vec::new(),
             examples: Examples::default(),
@@ -88,11 +86,7 @@ impl<'a> Item<'a> {
     /// Reads blocks that state a requirement. Only their links count.
     pub(super) fn read_statement(&mut self, blocks: &[Block<'a>]) {
         self.keep_text(blocks);
-        blocks
-            .iter()
-            .filter(|block| loose::is_link(block))
-            .filter_map(|block| block.lead)
-            .for_each(|lead| self.link(lead));
+        blocks.iter().filter_map(loose::marked_link).for_each(|lead| self.link(lead));
     }
 
     pub(super) fn has_steps(&self) -> bool {
@@ -104,29 +98,22 @@ impl<'a> Item<'a> {
         self.extras.tests.first().or(self.extras.properties.first()).copied()
     }
 
-    /// Adds its entry to `entries`, or one for each row of its Examples.
-    pub(super) fn finish(mut self, entries: &mut Vec<Entry<'a>>, diagnostics: &mut Vec<Diagnostic>) {
-        if let Some(empty) =
-            self.steps.as_slice().iter().find(|step| step.text.is_empty() && step.bullet.is_none())
-        {
+    /// Its entry, and the Examples that may make several of it.
+    pub(super) fn finish(mut self) -> (Entry<'a>, Examples<'a>) {
+        let steps = self.steps.take();
+        if let Some(empty) = steps.iter().find(|step| step.text.is_empty() && step.bullet.is_none()) {
             self.stray(line::trim(self.source.line(self.source.line_of(empty.text))), EMPTY_STEP);
         }
-        if let Some(label) = self.examples.without_rows {
-            self.has_error = true;
-            let error =
-                Diagnostic::error("empty_examples", self.source, label, "this Examples table has no rows");
-            diagnostics.push(error.with_help("add a row under the header, or remove the table"));
-        }
-        let mut entry = entry(self.source, self.kind, self.title, self.heading);
-        entry.last_line = self.source.line_of(&self.last[self.last.len()..]);
-        entry.has_error = self.has_error;
-        entry.steps = self.steps.take().into();
-        entry.passages = self.passages.into();
-        let extras = self.extras;
-        if extras.stray.is_some() || !extras.tests.is_empty() || !extras.properties.is_empty() {
-            entry.extras = Some(Box::new(extras));
-        }
-        self.examples.expand(entry, entries);
+        let has_extras = self.extras.stray.is_some() || self.first_link().is_some();
+        let entry = Entry {
+            last_line: self.source.line_of(&self.last[self.last.len()..]),
+            has_error: self.has_error,
+            steps: steps.into(),
+            extras: has_extras.then(|| Box::new(self.extras)),
+            passages: self.passages.into(),
+            ..entry(self.source, self.kind, self.title, self.heading)
+        };
+        (entry, self.examples)
     }
 
     fn read_steps(&mut self, blocks: &[Block<'a>]) {
@@ -142,40 +129,32 @@ impl<'a> Item<'a> {
     }
 
     fn block(&mut self, block: &Block<'a>) {
-        self.note = self.note.filter(|&indent| block.indent > indent + 1);
+        let in_note = self.steps.is_in_note(block);
         let nested = block.is_bullet() && self.steps.is_under_step(block);
-        let in_list = self.note.is_some() || block.is_bullet() && self.steps.expects_list() && nested;
+        // In a list under a step or a note, a plain "and" or "When" may just open a sentence.
+        let is_sentence =
+            |lead: Lead| in_note || nested && (self.steps.expects_list() || lead.reads_as_prose());
         match block.lead {
-            // In a list under a step or a note, "and" or "When" may just open a sentence.
-            Some(lead)
-                if lead.word.is_step()
-                    && (lead.stands_out() || lead.marked || !(in_list || nested && lead.is_lower_case())) =>
-            {
-                self.step(block, lead);
+            Some(lead) if lead.word.is_step() && (lead.marked || lead.stands_out() || !is_sentence(lead)) => {
+                self.step(block, lead)
             }
             Some(lead) if loose::is_link(block) => {
                 self.steps.close();
                 self.link(lead);
             }
-            _ if block.is_note() => {
-                self.note = self.note.or(Some(block.indent));
-                if !nested {
-                    self.steps.close();
-                }
-            }
-            _ if self.note.is_some() && words::misspelt_keyword(block.text).is_none() => {}
+            _ if block.is_note() => self.steps.note(block),
+            _ if in_note && words::misspelt_keyword(block.text).is_none() => {}
             _ if self.steps.attach(block) => {}
             _ => self.other(block, nested),
         }
     }
 
     fn step(&mut self, block: &Block<'a>, lead: Lead<'a>) {
-        self.note = None;
         if let Word::Step(keyword) = lead.word {
             self.keyword = Some(keyword);
         }
         match self.keyword {
-            Some(keyword) => self.steps.push(block, keyword, lead.word.continues(), lead.rest),
+            Some(keyword) => self.steps.push(block, keyword, lead.word == Word::And, lead.rest),
             None => self.stray(lead.spelling, NOTHING_TO_CONTINUE),
         }
     }
@@ -205,7 +184,7 @@ impl<'a> Item<'a> {
             (Shape::Bullet, _) => self.stray(block.text, if nested { NESTED_LIST } else { PLAIN_BULLET }),
             (Shape::Row, _) => self.stray(block.text, TABLE),
             (Shape::Fence(_), _) => self.stray(block.text, BLOCK),
-            (Shape::Paragraph { .. }, _) if is_markup || self.steps.is_code(block) => {
+            (Shape::Paragraph { .. }, _) if is_markup || self.steps.is_unfenced(block) => {
                 self.stray(block.text, UNFENCED)
             }
             (Shape::Heading { .. }, _) if Lead::of(block.text).is_some_and(|lead| lead.word.is_step()) => {

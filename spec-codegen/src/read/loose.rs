@@ -3,7 +3,7 @@
 use super::item;
 use super::markdown::blocks::{Block, Shape};
 use super::title::Title;
-use super::words::{self, Word};
+use super::words::{self, Lead, Word};
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 use crate::spec::Keyword;
@@ -16,16 +16,23 @@ pub(super) fn first_step(blocks: &[Block]) -> Option<usize> {
     Some(evident - leading.count())
 }
 
-/// Whether `block` links an item to a test or a property.
+/// Whether `block`, in a scenario, links it to a test or a property.
 pub(super) fn is_link(block: &Block) -> bool {
-    block.lead.is_some_and(|lead| match lead.word {
-        Word::Test => {
-            lead.marked && lead.is_in_capitals()
-                || (lead.stands_out() || lead.colon) && item::test_names(lead).is_some()
-        }
-        Word::Verifies => lead.rest.starts_with("[[") || lead.marked && lead.is_in_capitals(),
+    marked_link(block).is_some() || block.is_bullet() && block.lead.is_some_and(names_targets)
+}
+
+/// The TEST or VERIFIES that opens `block`, if it is in capitals and so is no label in prose.
+pub(super) fn marked_link<'a>(block: &Block<'a>) -> Option<Lead<'a>> {
+    let lead = block.lead.filter(|lead| matches!(lead.word, Word::Test | Word::Verifies))?;
+    (lead.is_in_capitals() && (lead.marked || names_targets(lead))).then_some(lead)
+}
+
+fn names_targets(lead: Lead) -> bool {
+    match lead.word {
+        Word::Test => (lead.stands_out() || lead.colon) && item::test_names(lead).is_some(),
+        Word::Verifies => lead.rest.starts_with("[["),
         _ => false,
-    })
+    }
 }
 
 /// The errors that `blocks` hold wherever they are, inside an item or outside.
@@ -34,36 +41,35 @@ pub(super) fn malformed<'b>(
     blocks: &'b [Block],
 ) -> impl Iterator<Item = Diagnostic> + 'b {
     blocks.iter().enumerate().filter_map(move |(at, block)| {
-        let error =
-            |rule, message, help| Some(Diagnostic::error(rule, source, block.text, message).with_help(help));
-        match block.shape {
-            Shape::Fence(fence) if !fence.closed => error(
-                "unclosed_fence",
-                "this fence never closes, so it hides the text after it",
-                "end the block with a line of the same marks, indented like this one",
-            ),
-            Shape::UnclosedComment => error(
-                "unclosed_comment",
-                "this comment never closes, so it hides the text after it",
-                "end it with `-->`",
-            ),
-            Shape::Heading { well_formed: false, .. } => Some(
-                Diagnostic::error(
-                    "malformed_heading",
-                    source,
-                    block.raw.trim(),
-                    "Markdown does not read this line as a heading",
-                )
-                .with_help("start it with one to six `#` and a space"),
-            ),
-            _ if is_unmarked_scenario(&blocks[at..]) => error(
-                "malformed_heading",
-                "this looks like a scenario, but it is neither a heading nor bold",
-                "write it as `#### Scenario: …`",
-            ),
-            _ => None,
-        }
+        let unclosed = |rule, what| {
+            Diagnostic::error(
+                rule,
+                source,
+                block.text,
+                format!("this {what} never closes, so it hides the text after it"),
+            )
+        };
+        Some(match block.shape {
+            Shape::Fence(fence) if !fence.closed => unclosed("unclosed_fence", "fence")
+                .with_help("end it with a line of the same marks, indented like this one"),
+            Shape::UnclosedComment => unclosed("unclosed_comment", "comment").with_help("end it with `-->`"),
+            Shape::Heading { well_formed: false, .. } => malformed_heading(source, block.raw.trim()),
+            _ if is_unmarked_scenario(&blocks[at..]) => almost_scenario(source, block.text),
+            _ => return None,
+        })
     })
+}
+
+/// The error for a line whose hashes make no heading.
+pub(super) fn malformed_heading(source: &Source, at: &str) -> Diagnostic {
+    Diagnostic::error("malformed_heading", source, at, "Markdown does not read this line as a heading")
+        .with_help("start it with one to six `#` and a space")
+}
+
+/// The error for a line that was surely meant to open a scenario.
+pub(super) fn almost_scenario(source: &Source, at: &str) -> Diagnostic {
+    Diagnostic::error("malformed_heading", source, at, "this looks like a scenario, but is not read as one")
+        .with_help("write it as `#### Scenario: …`")
 }
 
 /// An error for each `gherkin` fence among blocks that are in no scenario.
@@ -93,9 +99,8 @@ pub(super) fn orphans(source: &Source, blocks: &[Block]) -> impl Iterator<Item =
             "put a `#### Scenario: …` heading above it or, if it is prose, write its first word plainly",
         )
     });
-    let link =
-        blocks.iter().find(|block| is_link(block) && block.lead.is_some_and(|lead| lead.is_in_capitals()));
-    step.into_iter().chain(link.map(|block| orphan_link(source, block.text)))
+    let link = blocks.iter().find_map(marked_link);
+    step.into_iter().chain(link.map(|lead| orphan_link(source, lead.spelling)))
 }
 
 /// The error for a TEST or VERIFIES bullet that is in no item.
@@ -108,14 +113,14 @@ pub(super) fn orphan_link(source: &Source, at: &str) -> Diagnostic {
 fn is_evident_step(blocks: &[Block]) -> bool {
     let block = &blocks[0];
     let Some(lead) = block.step() else { return false };
-    let is_wrap = matches!(block.shape, Shape::Paragraph { midst: true }) && !lead.marked;
+    let is_wrap = matches!(block.shape, Shape::Paragraph { tight: true }) && !lead.marked;
     if lead.stands_out() && !is_wrap && !is_statement(block) {
         return true;
     }
     let following =
         blocks[1..].iter().filter(|next| !matches!(next.shape, Shape::Fence(_))).map_while(Block::step);
     matches!(lead.word, Word::Step(Keyword::Given | Keyword::When))
-        && following.map(|next| next.word).find(|word| !word.continues()) == Some(Word::Step(Keyword::Then))
+        && following.map(|next| next.word).find(|&word| word != Word::And) == Some(Word::Step(Keyword::Then))
 }
 
 /// Whether `block` is a sentence such as "WHEN it rains, the system SHALL close the roof".

@@ -138,16 +138,19 @@ fn assemble<'a>(
     mut documents: Vec<Document<'a>>,
     mut diagnostics: Vec<Diagnostic>,
 ) -> Specs<'a> {
-    documents.iter_mut().for_each(|document| diagnostics.append(&mut document.diagnostics));
+    for document in &mut documents {
+        document.apply_backgrounds();
+        diagnostics.append(&mut document.diagnostics);
+    }
     let named = |document: Document<'a>| {
         let (mut spec, formal) = document.into_spec();
-        spec.entries.splice(..0, formal.entries());
+
         ids::name(arena, &mut spec);
         (spec, formal)
     };
     let (mut specs, formals): (Vec<_>, Vec<_>) = documents.into_par_iter().map(named).unzip();
     ids::make_unique(arena, &mut specs, &mut diagnostics);
-    formal::rules::link(&mut specs, &formals, &mut diagnostics);
+    formal::links::link(&mut specs, &formals, &mut diagnostics);
     diagnostics.sort_by(|a, b| (&a.path, a.line, a.column).cmp(&(&b.path, b.line, b.column)));
     // The rows of an Examples table share their scenario's faults.
     diagnostics.dedup();

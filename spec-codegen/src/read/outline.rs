@@ -1,7 +1,6 @@
 //! Follows the headings of a file, and hands the blocks under each to the item or table that they belong to.
 
 use super::document::{Document, Group};
-use super::examples::Examples;
 use super::formal::tables::TableReader;
 use super::item::Item;
 use super::markdown::blocks::{Block, Blocks, Shape};
@@ -9,7 +8,6 @@ use super::markdown::line;
 use super::title::{self, Operation, Tables, Title};
 use super::words::{self, Word};
 use super::{changes, frontmatter, loose};
-use crate::diagnostic::Diagnostic;
 use crate::source::{Arena, Source};
 use crate::spec::{Keyword, Kind, Requirement};
 
@@ -85,17 +83,14 @@ impl<'a> Outline<'a> {
     /// Whether a heading is only a part of the open scenario, as `##### Examples` is.
     fn continues_item(&self, heading: Heading, blocks: &[Block]) -> bool {
         let Some((open, _)) = &self.open else { return false };
-        let is_deeper = heading.level > open.level;
+        let (text, body) = (blocks[0].text, &blocks[1..]);
         match heading.title {
             Title::Scenario(_) | Title::Requirement(_) | Title::Tables(Tables::Scenarios) => false,
-            Title::Examples if Examples::find(blocks) == Some(0) => {
+            Title::Examples if body.iter().any(Block::is_row) => {
                 self.enclosing.last().is_none_or(|outer| heading.level > outer.level)
             }
-            Title::Background => is_deeper && !holds_background(&blocks[1..]),
-            _ => {
-                let is_scenario = self.is_under_requirements() && loose::first_step(blocks).is_some();
-                is_deeper && !is_scenario && !title::resembles_scenario(blocks[0].text)
-            }
+            Title::Background if holds_background(body) => false,
+            _ => heading.level > open.level && !self.is_keywordless_scenario(text, body),
         }
     }
 
@@ -113,6 +108,9 @@ impl<'a> Outline<'a> {
                 self.begin_requirement(block, title, body);
             }
             title => {
+                if title::resembles_scenario(block.text) && block.text.contains(words::is_colon) {
+                    self.document.diagnostics.push(loose::almost_scenario(self.source, block.text));
+                }
                 self.document.has_purpose |= title == Title::Purpose;
                 self.document.has_requirements |= matches!(title, Title::Requirements(_));
                 self.enclosing.push(heading);
@@ -140,46 +138,39 @@ impl<'a> Outline<'a> {
     }
 
     /// What a heading is, given its place and what it holds.
-    fn role(&mut self, heading: Heading<'a>, blocks: &[Block<'a>], next: Option<Heading>) -> Title<'a> {
+    fn role(&self, heading: Heading<'a>, blocks: &[Block<'a>], next: Option<Heading>) -> Title<'a> {
         let (text, body) = (blocks[0].text, &blocks[1..]);
-        match heading.title {
-            Title::Scenario(_) | Title::Requirement(_) | Title::Requirements(Some(_)) => {
-                return heading.title;
-            }
-            Title::Background => {
-                return if holds_background(body) { Title::Background } else { Title::Other };
-            }
-            _ => {}
-        }
         let child = next.filter(|next| next.level > heading.level).map(|next| next.title);
+        let heads_scenarios = matches!(child, Some(Title::Scenario(_) | Title::Tables(Tables::Scenarios)));
+        let heads_requirements = matches!(child, Some(Title::Requirement(_)));
         let may_be_requirement =
-            heading.title == Title::Other && self.requirement.is_none() && self.is_under_requirements();
-        if may_be_requirement && matches!(child, Some(Title::Scenario(_) | Title::Tables(Tables::Scenarios)))
-        {
-            return Title::Requirement(text);
-        }
-        let holds_steps = loose::first_step(body).is_some();
-        let resembles_scenario = title::resembles_scenario(text);
-        let is_keywordless = holds_steps || self.is_under_requirements() && holds_misspelt_step(body);
-        if is_keywordless && (self.is_under_requirements() || resembles_scenario)
-            || resembles_scenario && self.requirement.is_some()
-        {
-            return Title::Scenario(text);
-        }
-        if resembles_scenario && text.contains(words::is_colon) {
-            let error = Diagnostic::error(
-                "malformed_heading",
-                self.source,
-                text,
-                "this looks like a scenario, but is not read as one",
-            );
-            self.document.diagnostics.push(error.with_help("write it as `Scenario: …`"));
-        }
+            self.requirement.is_none() && self.is_under(|outer| matches!(outer, Title::Requirements(_)));
         let states_a_rule = || body.iter().any(|block| words::is_normative(block.text));
-        if may_be_requirement && !matches!(child, Some(Title::Requirement(_))) && states_a_rule() {
-            return Title::Requirement(text);
+        match heading.title {
+            Title::Scenario(_) | Title::Requirement(_) | Title::Requirements(Some(_)) => heading.title,
+            Title::Background if holds_background(body) => Title::Background,
+            Title::Background => Title::Other,
+            Title::Other if may_be_requirement && heads_scenarios => Title::Requirement(text),
+            _ if self.is_keywordless_scenario(text, body) => Title::Scenario(text),
+            Title::Other if may_be_requirement && !heads_requirements && states_a_rule() => {
+                Title::Requirement(text)
+            }
+            title => title,
         }
-        heading.title
+    }
+
+    fn is_keywordless_scenario(&self, heading: &str, body: &[Block]) -> bool {
+        let holds_steps = loose::first_step(body).is_some() || holds_misspelt_step(body);
+        if title::resembles_scenario(heading) {
+            return holds_steps || self.requirement.is_some();
+        }
+        holds_steps
+            && self.is_under(|outer| {
+                matches!(
+                    outer,
+                    Title::Requirement(_) | Title::Requirements(_) | Title::Tables(Tables::Scenarios)
+                )
+            })
     }
 
     fn begin_item(&mut self, heading: Heading<'a>, block: &Block<'a>, title: &'a str, body: &[Block<'a>]) {
@@ -229,24 +220,13 @@ impl<'a> Outline<'a> {
 
     fn close_item(&mut self) {
         let Some((heading, item)) = self.open.take() else { return };
-        let entries = match (heading.title, &self.requirement) {
-            (Title::Background, Some(_)) => &mut self.group.backgrounds,
-            (Title::Background, None) => &mut self.document.backgrounds,
-            _ => &mut self.group.entries,
-        };
-        item.finish(entries, &mut self.document.diagnostics);
-        let example = entries.last().and_then(|entry| entry.extras.as_ref()?.example.as_ref());
-        if let Some(example) = example.filter(|_| heading.title == Title::Background) {
-            let message = "a Background cannot have Examples; move the table into a scenario";
-            self.document.diagnostics.push(Diagnostic::at_line(
-                "misplaced_examples",
-                self.source.path,
-                example.line,
-                message,
-            ));
-            entries.dedup_by_key(|entry| entry.line);
-            entries.iter_mut().for_each(|entry| entry.has_error = true);
+        let (mut entry, examples) = item.finish();
+        let Document { backgrounds, diagnostics, copies, .. } = &mut self.document;
+        if heading.title != Title::Background {
+            return examples.expand(entry, copies, &mut self.group.entries, diagnostics);
         }
+        examples.refuse(&mut entry, diagnostics);
+        if self.requirement.is_some() { &mut self.group.backgrounds } else { backgrounds }.push(entry);
     }
 
     fn close_group(&mut self) {
@@ -255,7 +235,8 @@ impl<'a> Outline<'a> {
         if let Some(item) = self.requirement.take() {
             if item.has_steps() || group.entries.is_empty() {
                 let mut own = Vec::new();
-                item.finish(&mut own, &mut self.document.diagnostics);
+                let (entry, examples) = item.finish();
+                examples.expand(entry, &mut self.document.copies, &mut own, &mut self.document.diagnostics);
                 group.entries.splice(..0, own);
             } else if let Some(link) = item.first_link() {
                 self.document.diagnostics.push(loose::orphan_link(self.source, link));
@@ -267,10 +248,8 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn is_under_requirements(&self) -> bool {
-        self.enclosing
-            .iter()
-            .any(|outer| matches!(outer.title, Title::Requirement(_) | Title::Requirements(_)))
+    fn is_under(&self, is_wanted: impl Fn(Title) -> bool) -> bool {
+        self.enclosing.iter().any(|outer| is_wanted(outer.title))
     }
 
     fn operation(&self) -> Option<Operation> {

@@ -13,6 +13,8 @@ pub(super) struct Steps<'a> {
     steps: Vec<Step<'a>>,
     /// The last step, for as long as a block or a bullet can still belong to it.
     open: Option<Open>,
+    /// The indentation of the NOTE that is open.
+    note: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -26,12 +28,13 @@ struct Open {
 
 impl<'a> Steps<'a> {
     pub(super) fn new(arena: &'a Arena, source: &'a Source<'a>) -> Self {
-        Self { arena, source, steps: Vec::new(), open: None }
+        Self { arena, source, steps: Vec::new(), open: None, note: None }
     }
 
     /// Adds the step that `block` holds, whose words after the keyword are `text`.
     pub(super) fn push(&mut self, block: &Block, keyword: Keyword, continues: bool, text: &'a str) {
         self.steps.push(Step { continues, ..step(self.source, keyword, text) });
+        self.note = None;
         let takes_list = text.is_empty() || without_colon(text).len() < text.len();
         self.open = Some(Open { indent: block.indent, is_bullet: block.is_bullet(), takes_list, list: None });
     }
@@ -69,14 +72,35 @@ impl<'a> Steps<'a> {
         self.open.is_some_and(|open| block.indent > open.indent + 1)
     }
 
+    /// The keyword of the last step, unless that has ended.
+    pub(super) fn last_keyword(&self) -> Option<Keyword> {
+        self.open.and(self.steps.last()).map(|step| step.keyword)
+    }
+
     /// Whether the last step ends in a colon.
     pub(super) fn expects_list(&self) -> bool {
         self.open.is_some_and(|open| open.takes_list)
     }
 
-    /// Whether `block` is indented so far under the last step that Markdown shows it as code.
-    pub(super) fn is_code(&self, block: &Block) -> bool {
-        block.indent >= 4 + self.open.map_or(0, |open| open.indent + if open.is_bullet { 2 } else { 0 })
+    /// Whether a paragraph is shown as code, or runs on from a step past its block or a comment.
+    pub(super) fn is_unfenced(&self, block: &Block) -> bool {
+        let margin = self.open.map_or(0, |open| open.indent + if open.is_bullet { 2 } else { 0 });
+        let runs_on = matches!(block.shape, Shape::Paragraph { tight: true }) && !block.raw.starts_with('>');
+        block.indent >= margin + 4 || runs_on && self.is_under_step(block)
+    }
+
+    /// Opens a NOTE. One that is not nested in the last step ends it.
+    pub(super) fn note(&mut self, block: &Block) {
+        self.note = self.note.or(Some(block.indent));
+        if !self.is_under_step(block) {
+            self.close();
+        }
+    }
+
+    /// Whether the next block is nested in a NOTE, and so is commentary too. Any other ends the note.
+    pub(super) fn is_in_note(&mut self, block: &Block) -> bool {
+        self.note = self.note.filter(|&indent| block.indent > indent + 1);
+        self.note.is_some()
     }
 
     /// Ends the last step: nothing more can belong to it.

@@ -1,6 +1,9 @@
 //! The words that give a spec its structure, in each language, and how a line opens with one.
 
-use super::markdown::line::{self, is_blank, is_invisible, is_unspaced};
+use unicode_normalization::UnicodeNormalization;
+
+use super::markdown::line::{is_blank, is_invisible, is_unspaced};
+use crate::diagnostic;
 use crate::spec::Keyword;
 
 /// No keyword is longer than this many bytes.
@@ -33,11 +36,6 @@ impl Word {
         matches!(self, Self::Step(_) | Self::And)
     }
 
-    /// Whether it takes the keyword of the step before it.
-    pub(super) fn continues(self) -> bool {
-        self == Self::And
-    }
-
     /// The meaning of a word in lower case: English, Spanish, Russian, Chinese, then Japanese.
     #[rustfmt::skip]
     fn of(word: &str) -> Option<Self> {
@@ -51,7 +49,7 @@ impl Word {
             | "而且" | "并且" | "並且" | "同时" | "同時" | "以及" | "且" | "但是" | "但"
             | "かつ" | "且つ" | "しかし" | "但し" | "ただし" => Self::And,
             "note" | "notes" | "nota" | "примечание" | "注" | "注意" | "备注" | "備註" | "備考" => Self::Note,
-            "test" | "tests" => Self::Test,
+            "test" => Self::Test,
             "verifies" => Self::Verifies,
             "scenario" | "escenario" | "сценарий"
             | "场景" | "場景" | "情景" | "情境" | "场景大纲" | "場景大綱"
@@ -82,6 +80,8 @@ pub(crate) struct Lead<'a> {
     pub colon: bool,
     /// What follows the keyword, its emphasis and its colon.
     pub rest: &'a str,
+    /// Whether the next word follows with no space, as in Chinese and Japanese prose.
+    run_on: bool,
 }
 
 impl<'a> Lead<'a> {
@@ -91,7 +91,14 @@ impl<'a> Lead<'a> {
         let emphasised = text[..text.len() - start.len()].contains(is_emphasis);
         let (word, length) = first_word(start)?;
         let (spelling, after) = start.split_at(length);
-        let mut lead = Self { word, spelling, marked: false, colon: false, rest: after };
+        let mut lead = Self {
+            word,
+            spelling,
+            marked: false,
+            colon: false,
+            rest: after,
+            run_on: after.starts_with(is_unspaced),
+        };
         lead.take_colon();
         if emphasised && lead.rest.trim_start_matches(is_blank).starts_with(is_emphasis) {
             lead.marked = true;
@@ -113,8 +120,9 @@ impl<'a> Lead<'a> {
         self.spelling.chars().all(char::is_uppercase)
     }
 
-    pub(super) fn is_lower_case(&self) -> bool {
-        !self.marked && self.spelling.starts_with(char::is_lowercase)
+    /// Whether it is written like a word in mid-sentence: in lower case, or run into the next word.
+    pub(super) fn reads_as_prose(&self) -> bool {
+        !self.marked && (self.spelling.starts_with(char::is_lowercase) || self.run_on)
     }
 
     fn take_colon(&mut self) {
@@ -124,6 +132,11 @@ impl<'a> Lead<'a> {
             (self.colon, self.rest) = (true, rest);
         }
     }
+}
+
+/// Whether `text` opens with a step's keyword in bold or in capitals.
+pub(super) fn is_marked_step(text: &str) -> bool {
+    Lead::of(text).is_some_and(|lead| lead.word.is_step() && lead.stands_out())
 }
 
 /// The bold or capital word that opens `text`, if it is one slip away from GIVEN, WHEN or THEN.
@@ -136,8 +149,8 @@ pub(super) fn misspelt_keyword(text: &str) -> Option<&str> {
         return None;
     }
     let lower = word.to_ascii_lowercase();
-    let is_near = ["given", "when", "then"].iter().any(|keyword| strsim::osa_distance(&lower, keyword) == 1);
-    (is_near && !REAL_WORDS.contains(&&*lower)).then_some(word)
+    let slips = ["given", "when", "then"].iter().map(|keyword| strsim::osa_distance(&lower, keyword)).min();
+    (slips == Some(1) && !REAL_WORDS.contains(&&*lower)).then_some(word)
 }
 
 /// The bold capitals that open `text`, after any symbol such as an emoji.
@@ -147,6 +160,11 @@ pub(super) fn bold_capitals(text: &str) -> Option<&str> {
     let word = inside.trim_start_matches(is_emphasis).split(|c| is_emphasis(c) || is_blank(c)).next()?;
     let capitals = word.chars().filter(|c| c.is_uppercase()).count();
     (capitals > 1 && !word.contains(|c: char| c.is_lowercase() || c == '`')).then_some(word)
+}
+
+/// A hint that offers the nearest of `names`. Only the first few count, so that many errors take linear time.
+pub(super) fn did_you_mean<'n>(typed: &str, names: impl Iterator<Item = &'n str>) -> Option<String> {
+    diagnostic::nearest(typed, names.take(200)).map(|near| format!("did you mean `{near}`?"))
 }
 
 /// Whether `text` lays down a rule, as a requirement's statement does.
@@ -166,8 +184,8 @@ pub(super) fn is_colon(c: char) -> bool {
 fn first_word(text: &str) -> Option<(Word, usize)> {
     if text.starts_with(is_unspaced) {
         let run = text.len() - text.trim_start_matches(is_unspaced).len();
-        let ends = (1..=run.min(LONGEST)).rev().filter(|&end| text.is_char_boundary(end));
-        return ends.into_iter().find_map(|end| Some((Word::of(&text[..end])?, end)));
+        let mut ends = (1..=run.min(LONGEST)).rev().filter(|&end| text.is_char_boundary(end));
+        return ends.find_map(|end| Some((Word::of(&text[..end])?, end)));
     }
     let word = text
         .split(|c: char| is_unspaced(c) || !(c.is_alphabetic() || is_invisible(c) || is_accent(c)))
@@ -179,8 +197,7 @@ fn first_word(text: &str) -> Option<(Word, usize)> {
         lower.make_ascii_lowercase();
         Word::of(str::from_utf8(lower).ok()?)
     } else {
-        let visible =
-            unicode_normalization::UnicodeNormalization::nfkc(word.chars().filter(|&c| !is_invisible(c)));
+        let visible = word.chars().filter(|&c| !is_invisible(c)).nfkc();
         Word::of(&visible.flat_map(char::to_lowercase).collect::<String>())
     };
     Some((meaning?, word.trim_end_matches(is_invisible).len()))
@@ -192,12 +209,14 @@ fn is_accent(c: char) -> bool {
 
 /// Whether a keyword with no marks is a word of its own, given the text `after` it.
 fn ends_before(word: Word, spelling: &str, after: &str) -> bool {
-    let Some(next) = after.chars().next() else { return true };
+    let Some(next) = after.chars().next() else {
+        return spelling.chars().nth(1).is_some() || !word.is_step();
+    };
     if spelling.starts_with(is_unspaced) {
         // 当前 means "current", and 场景一 is the first scenario.
         return if word.is_step() { next != '前' } else { !is_unspaced(next) || is_numeral(next) };
     }
-    !word.is_step() || line::is_blank(next) || is_unspaced(next) || matches!(next, '`' | '"' | '“' | ',')
+    !word.is_step() || is_blank(next) || is_unspaced(next) || matches!(next, '`' | '"' | '“' | ',')
 }
 
 /// Whether `c` is a digit, also a Chinese one.

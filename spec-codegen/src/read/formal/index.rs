@@ -2,14 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{Formal, Row, Sort};
-use crate::diagnostic::{self, Diagnostic};
+use super::{Formal, Row};
+use crate::diagnostic::Diagnostic;
 use crate::read::frontmatter;
+use crate::read::words::did_you_mean;
 use crate::source::Source;
 use crate::spec::Spec;
-
-/// A near miss is sought among no more rows than this, so that many errors take no quadratic time.
-const NEAR_MISS_CANDIDATES: usize = 200;
 
 /// A file's intent, or one of its rows.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,7 +18,7 @@ pub(super) struct Node {
 
 /// The ids of all files and rows.
 pub(super) struct Index<'i, 'a> {
-    formals: &'i [Formal<'a>],
+    pub formals: &'i [Formal<'a>],
     files: HashMap<String, usize>,
     rows: HashMap<(usize, &'a str), Vec<usize>>,
 }
@@ -42,6 +40,13 @@ impl<'i, 'a> Index<'i, 'a> {
         index
     }
 
+    /// The rows of all files, in order.
+    pub(super) fn rows(&self) -> impl Iterator<Item = (Node, &'i Row<'a>)> + use<'i, 'a> {
+        self.formals.iter().enumerate().flat_map(|(file, formal)| {
+            formal.rows.iter().enumerate().map(move |(at, row)| (Node { file, row: Some(at) }, row))
+        })
+    }
+
     /// The first file with this id.
     pub(super) fn file(&self, id: &str) -> Option<usize> {
         self.files.get(id).copied()
@@ -54,11 +59,6 @@ impl<'i, 'a> Index<'i, 'a> {
 
     pub(super) fn row(&self, node: Node) -> Option<&'i Row<'a>> {
         Some(&self.formals[node.file].rows[node.row?])
-    }
-
-    /// Whether `node` is a row of this sort.
-    pub(super) fn is(&self, node: Node, sort: Sort) -> bool {
-        self.row(node).is_some_and(|row| row.sort == sort)
     }
 
     /// What `name`, a slice of `source`, means in `file`: something that `fits`, which is `expected`.
@@ -96,8 +96,8 @@ impl<'i, 'a> Index<'i, 'a> {
                     format!("`{name}` names nothing; {expected} is needed here"),
                 );
                 let (file, id) = qualified.clone().next().unwrap_or((file, name));
-                let ids = self.formals[file].rows.iter().take(NEAR_MISS_CANDIDATES).map(|row| row.id);
-                error.help.extend(diagnostic::nearest(id, ids).map(|near| format!("did you mean `{near}`?")));
+                let ids = self.formals[file].rows.iter().map(|row| row.id);
+                error.help.extend(did_you_mean(id, ids));
                 error
             }
         };

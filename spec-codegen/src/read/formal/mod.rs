@@ -1,10 +1,11 @@
 //! The formal part of a spec: its constraints, model and properties, and the references between them.
 
 mod index;
-pub(super) mod rules;
+pub(super) mod links;
+mod rules;
 pub(super) mod tables;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::frontmatter::Intent;
 use super::item;
@@ -60,12 +61,14 @@ impl<'a> Formal<'a> {
 
     /// Takes the rows of a change, each in place of any row with its id.
     pub(super) fn update(&mut self, change: Self) {
-        let replaced: HashSet<_> = change.rows.iter().map(|row| (row.sort, row.id)).collect();
-        self.rows.retain(|row| !replaced.contains(&(row.sort, row.id)));
-        // A model starts at its first state, which a change to a later one must not displace.
-        let restates_model = self.rows_of(Sort::State).next().is_none();
-        let at = if restates_model { 0 } else { self.rows.len() };
-        self.rows.splice(at..at, change.rows);
+        let mut positions: HashMap<_, _> =
+            self.rows.iter().enumerate().map(|(at, row)| ((row.sort, row.id), at)).collect();
+        for row in change.rows {
+            match positions.remove(&(row.sort, row.id)) {
+                Some(at) => self.rows[at] = row,
+                None => self.rows.push(row),
+            }
+        }
         self.intent = self.intent.take().or(change.intent);
     }
 

@@ -1,12 +1,11 @@
-//! The rules of the specodelic format, and the links from constraints and scenarios to properties.
+//! The rules of the specodelic format. Each error's rule is the id that the format gives it.
 
 use std::collections::{HashMap, HashSet};
 
 use super::index::{Index, Node};
-use super::{Formal, Row, Sort, references, references_or_name};
+use super::{Row, Sort, references, references_or_name};
 use crate::diagnostic::Diagnostic;
 use crate::read::markdown::inline;
-use crate::spec::{Entry, Extras, Kind, Spec};
 
 /// The columns that hold references, each with the rows that may have it.
 const REFERENCE_COLUMNS: [(&str, &[Sort]); 8] = [
@@ -20,66 +19,33 @@ const REFERENCE_COLUMNS: [(&str, &[Sort]); 8] = [
     ("uses", &[Sort::Constraint]),
 ];
 
-/// Checks the formal part of each spec, and gives constraints and scenarios the ids of their properties.
-///
-/// Each spec's entries open with those of its formal part, and have their ids.
-pub(crate) fn link<'a>(specs: &mut [Spec<'a>], formals: &[Formal<'a>], diagnostics: &mut Vec<Diagnostic>) {
-    let mut checker = Checker {
-        index: Index::new(specs, formals),
-        formals,
-        diagnostics,
-        faulty: HashSet::new(),
-        edges: HashMap::new(),
-    };
-    let rows = || {
-        formals.iter().enumerate().flat_map(|(file, formal)| {
-            formal.rows.iter().enumerate().map(move |(at, row)| (Node { file, row: Some(at) }, row))
-        })
-    };
-    rows().for_each(|(node, row)| checker.references(node, row));
-    let mut derived: HashMap<Node, Vec<Node>> = HashMap::new();
-    for (node, _) in rows() {
-        checker
-            .targets("derives_from", node)
-            .iter()
-            .for_each(|&target| derived.entry(target).or_default().push(node));
-    }
-    (0..formals.len()).for_each(|file| checker.file(file, &derived));
-    for column in ["derives_from", "supersedes"] {
-        checker.cycles(column, rows().map(|(node, _)| node));
-    }
+/// What checking the rows found.
+pub(super) struct Findings {
+    /// The rows that an error was reported about.
+    pub faulty: HashSet<Node>,
+    /// The properties that derive from each row.
+    pub derived: HashMap<Node, Vec<Node>>,
+}
 
-    let mut items = Vec::new();
-    for (node, _) in rows().filter(|(_, row)| row.kind().is_some()) {
-        let position = items
-            .last()
-            .filter(|(last, _): &&(Node, usize)| last.file == node.file)
-            .map_or(0, |(_, at)| at + 1);
-        items.push((node, position));
-    }
-    let ids: HashMap<Node, &str> =
-        items.iter().map(|&(node, at)| (node, specs[node.file].entries[at].id)).collect();
-    for (node, at) in items {
-        let entry = &mut specs[node.file].entries[at];
-        entry.has_error |= checker.faulty.contains(&node);
-        if let Some(properties) = derived.get(&node).filter(|_| entry.kind == Kind::Constraint) {
-            let properties = properties.iter().map(|property| ids[property]).collect();
-            entry.extras = Some(Box::new(Extras { properties, ..Extras::default() }));
+/// Checks every row against the format.
+pub(super) fn check(index: &Index, diagnostics: &mut Vec<Diagnostic>) -> Findings {
+    let mut checker = Checker { index, diagnostics, faulty: HashSet::new(), edges: HashMap::new() };
+    let mut derived: HashMap<_, Vec<_>> = HashMap::new();
+    for (node, row) in index.rows() {
+        checker.references(node, row);
+        for &target in checker.targets("derives_from", node) {
+            derived.entry(target).or_default().push(node);
         }
     }
-    for (file, spec) in specs.iter_mut().enumerate() {
-        spec.entries
-            .iter_mut()
-            .filter(|entry| entry.kind != Kind::Constraint)
-            .for_each(|entry| checker.verifies(file, entry, &ids));
-    }
+    (0..index.formals.len()).for_each(|file| checker.file(file, &derived));
+    checker.cycles("derives_from", "acyclic_traces");
+    checker.cycles("supersedes", "supersedes_acyclic");
+    Findings { faulty: checker.faulty, derived }
 }
 
 struct Checker<'i, 'a> {
-    index: Index<'i, 'a>,
-    formals: &'i [Formal<'a>],
+    index: &'i Index<'i, 'a>,
     diagnostics: &'i mut Vec<Diagnostic>,
-    /// The rows that an error was reported about.
     faulty: HashSet<Node>,
     /// What each cell's references resolved to, by its column and its row.
     edges: HashMap<(&'static str, Node), Vec<Node>>,
@@ -88,7 +54,7 @@ struct Checker<'i, 'a> {
 impl<'a> Checker<'_, 'a> {
     /// Resolves the references in a row. A file with no frontmatter has only `derives_from`.
     fn references(&mut self, node: Node, row: &Row<'a>) {
-        let is_specodelic = self.formals[node.file].intent.is_some();
+        let is_specodelic = self.index.formals[node.file].intent.is_some();
         for (column, sorts) in
             REFERENCE_COLUMNS.into_iter().filter(|(column, _)| is_specodelic || *column == "derives_from")
         {
@@ -124,7 +90,7 @@ impl<'a> Checker<'_, 'a> {
     fn fits(&self, column: &str, from: &Row, target: Node) -> bool {
         let Some(to) = self.index.row(target) else {
             let is_profile =
-                self.formals[target.file].intent.as_ref().is_some_and(|intent| intent.is_profile);
+                self.index.formals[target.file].intent.as_ref().is_some_and(|intent| intent.is_profile);
             return column == "traces_to" || column == "uses" && is_profile;
         };
         match (column, to.sort) {
@@ -140,7 +106,7 @@ impl<'a> Checker<'_, 'a> {
 
     /// Checks the ids, kinds, model and coverage of a file that has specodelic frontmatter.
     fn file(&mut self, file: usize, derived: &HashMap<Node, Vec<Node>>) {
-        let formal = &self.formals[file];
+        let formal = &self.index.formals[file];
         let Some(intent) = &formal.intent else { return };
         if self.index.file(&intent.id) != Some(file) {
             let message = format!("another spec has the id `{}`", intent.id);
@@ -222,10 +188,9 @@ impl<'a> Checker<'_, 'a> {
     }
 
     /// Reports each row whose references in `column` close a cycle. Chains may be too long for recursion.
-    fn cycles(&mut self, column: &'static str, nodes: impl Iterator<Item = Node>) {
-        let rule = if column == "supersedes" { "supersedes_acyclic" } else { "acyclic_traces" };
+    fn cycles(&mut self, column: &'static str, rule: &str) {
         let mut on_path = HashMap::new();
-        for start in nodes {
+        for (start, _) in self.index.rows() {
             let mut path = vec![(start, 0)];
             while let Some((node, next)) = path.pop() {
                 if next == 0 && on_path.contains_key(&node) {
@@ -242,21 +207,6 @@ impl<'a> Checker<'_, 'a> {
                         row.id,
                         format!("`{column}` leads from `{}` back to itself, in a cycle", row.id),
                     );
-                }
-            }
-        }
-    }
-
-    /// Turns the names that an entry VERIFIES into the ids of properties.
-    fn verifies(&mut self, file: usize, entry: &mut Entry<'a>, ids: &HashMap<Node, &'a str>) {
-        let Some(extras) = &mut entry.extras else { return };
-        for name in std::mem::take(&mut extras.properties) {
-            let fits = |node| self.index.is(node, Sort::Property);
-            match self.index.resolve(file, entry.source, name, "a property", fits) {
-                Ok(node) => extras.properties.push(ids[&node]),
-                Err(error) => {
-                    entry.has_error = true;
-                    self.diagnostics.push(*error);
                 }
             }
         }

@@ -3,14 +3,14 @@
 //! This is more forgiving than CommonMark, which would fold a step or a table row into the paragraph above it.
 
 use super::fence::{self, Fence};
-use super::inline;
 use super::line::{self, Line};
-use super::table;
+use super::wrap::Wrap;
+use super::{inline, table};
 use crate::read::title::{self, Title};
 use crate::read::words::{self, Lead, Word};
 
 /// The level of a bold label, which is below that of every real heading.
-pub(crate) const LABEL_LEVEL: u8 = 7;
+const LABEL_LEVEL: u8 = 7;
 
 /// A heading, a bullet or paragraph with its wrapped lines, a table row, or a fenced block.
 #[derive(Clone, Copy)]
@@ -35,9 +35,9 @@ pub(crate) enum Shape<'a> {
         well_formed: bool,
     },
     Bullet,
-    /// A paragraph, or the part of one that starts at a keyword in its midst.
+    /// A paragraph. It is tight when no blank line parts it from the text above.
     Paragraph {
-        midst: bool,
+        tight: bool,
     },
     Row,
     Rule,
@@ -76,110 +76,91 @@ pub(crate) struct Blocks<'a> {
     rest: &'a str,
     /// The indentation of the outermost bullet of the list that is open.
     list: Option<usize>,
-    /// Whether a table is open whose rows do not start with `|`.
-    in_bare_table: bool,
-    /// Whether a keyword cut the last paragraph short.
-    midst: bool,
+    /// The shape of the last block, unless a blank line has come since.
+    above: Option<Shape<'a>>,
+    /// Whether any fence so far held an item, which a fence that lost its end may have hidden.
+    fenced_item: bool,
 }
 
 impl<'a> Blocks<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        Self { whole: text, rest: text, list: None, in_bare_table: false, midst: false }
+        Self { whole: text, rest: text, list: None, above: None, fenced_item: false }
     }
 
     /// Reads the block that starts at `line`. A comment or an empty bullet gives none.
     fn block(&mut self, line: Line<'a>) -> Option<Block<'a>> {
         let block = |shape, text| Block { shape, raw: line.raw, text, indent: line.indent, lead: None };
-        let midst = std::mem::take(&mut self.midst);
         if line::is_rule(line.text) {
             return Some(block(Shape::Rule, line.text));
         }
         let bullet = bullet(line.text);
-        self.list = match self.list {
-            Some(indent) if line.indent > indent => Some(indent),
-            _ => bullet.map(|_| line.indent),
-        };
+        self.list = self.list.filter(|&indent| line.indent > indent).or(bullet.map(|_| line.indent));
         let text = bullet.unwrap_or(line.text);
+        let inner = Line { text, indent: line.indent + line.text.len() - text.len(), ..line };
         if text.starts_with("<!--") {
             return self.skip_comment(text).then(|| block(Shape::UnclosedComment, text));
         }
-        let inner = Line { text, indent: line.indent + line.text.len() - text.len(), ..line };
         if let Some((fence, rest)) = Fence::read(inner, self.rest, self.list.is_some()) {
-            let raw = self.up_to(line.raw, rest);
             self.rest = rest;
-            return (fence.closed || !fence.is_empty())
-                .then(|| Block { raw, ..block(Shape::Fence(fence), text) });
+            self.fenced_item |= fence.holds_item;
+            let is_harmless_leftover =
+                !fence.closed && fence.is_empty() && rest.is_empty() && !self.fenced_item;
+            return (!is_harmless_leftover).then(|| self.so_far(block(Shape::Fence(fence), text)));
         }
         if let Some((shape, title)) = heading(inner) {
             return Some(block(shape, inline::without_trailing_marks(title)));
         }
-        if bullet.is_none() && (text.starts_with('|') || self.is_bare_row(text)) {
+        if bullet.is_none() && self.is_row(text) {
             return Some(block(Shape::Row, inline::without_trailing_marks(text)));
         }
         let lead = Lead::of(text);
         if let Some(label) = lead.and_then(|lead| title::bold_label(text, lead)) {
-            let raw = line::span(self.whole, line.raw, label);
             self.resume_after(label);
-            return Some(Block {
-                raw,
-                ..block(Shape::Heading { level: LABEL_LEVEL, well_formed: true }, label)
-            });
+            return Some(self.so_far(block(Shape::Heading { level: LABEL_LEVEL, well_formed: true }, label)));
         }
-        if let Some(level) = bullet.is_none().then(|| self.underline(text, lead)).flatten() {
-            let (underline, rest) = line::first_line(self.rest);
-            self.rest = rest;
-            let raw = line::span(self.whole, line.raw, underline);
-            return Some(Block { raw, ..block(Shape::Heading { level, well_formed: true }, text) });
+        if bullet.is_some() {
+            return self.wrapped(Block { lead, ..block(Shape::Bullet, text) }, line);
         }
-        let shape = if bullet.is_some() { Shape::Bullet } else { Shape::Paragraph { midst } };
-        Some(self.wrapped(Block { lead, ..block(shape, text) }, line)).filter(|block| !block.text.is_empty())
+        if let Some(level) = self.underline(text, lead) {
+            self.rest = line::first_line(self.rest).1;
+            return Some(self.so_far(block(Shape::Heading { level, well_formed: true }, text)));
+        }
+        let tight = self.above.is_some_and(|above| !matches!(above, Shape::Heading { .. } | Shape::Rule));
+        self.wrapped(Block { lead, ..block(Shape::Paragraph { tight }, text) }, line)
     }
 
     /// Adds to a bullet or a paragraph the lines that continue it.
-    fn wrapped(&mut self, block: Block<'a>, first: Line<'a>) -> Block<'a> {
-        let mut last = Line { text: block.text, ..first };
-        let mut in_code = false;
+    fn wrapped(&mut self, block: Block<'a>, first: Line<'a>) -> Option<Block<'a>> {
+        let mut wrap = Wrap::new(&block, first);
         loop {
             let (next, after) = Line::first(self.rest);
-            if next.text.is_empty() || interrupts(&block, first, next) {
+            if !wrap.takes(next, after) {
                 break;
             }
-            in_code ^= last.text.bytes().filter(|&byte| byte == b'`').count() % 2 == 1;
-            let in_literal = in_code && (block.step().is_some() || !next.text.starts_with(['|', '*']));
-            if !in_literal && (next.text.starts_with('|') || table::opens_bare_table(next.text, after)) {
-                break;
-            }
-            if !in_literal && starts_afresh(&block, next.text) {
-                self.midst = block.step().is_none();
-                break;
-            }
-            (last, self.rest) = (next, after);
+            self.rest = after;
         }
-        let text = inline::without_trailing_marks(line::span(self.whole, block.text, last.text));
-        let unchanged = text.len() == block.text.len();
-        let lead = if unchanged { block.lead } else { Lead::of(text) };
-        Block { raw: line::span(self.whole, first.raw, last.raw), text, lead, ..block }
+        let text = inline::without_trailing_marks(line::span(self.whole, block.text, wrap.last));
+        let lead = if text.len() == block.text.len() { block.lead } else { Lead::of(text) };
+        (!text.is_empty()).then(|| self.so_far(Block { text, lead, ..block }))
     }
 
-    /// Moves past the comment that `start` opens. Tells whether it hides the rest of the text.
+    /// Moves past the comment that `start` opens. Tells whether it has no end of its own, and so hides text.
     fn skip_comment(&mut self, start: &'a str) -> bool {
-        let inside = line::span(self.whole, &start["<!".len()..], self.rest);
-        match inside.find("-->") {
-            Some(end) => {
-                self.resume_after(&inside[..end + "-->".len()]);
-                false
-            }
-            None => {
-                self.resume_after(inside);
-                !line::trim(&inside["--".len()..]).is_empty()
-            }
-        }
+        let all = line::span(self.whole, start, self.rest);
+        let Some((inside, _)) = all["<!".len()..].split_once("-->") else {
+            self.resume_after(all);
+            return !line::trim(&all["<!--".len()..]).is_empty();
+        };
+        self.resume_after(&all[.."<!".len() + inside.len() + "-->".len()]);
+        // The end of a later comment would pass for the end of this one.
+        let before_next = inside.rsplit_once("<!--").map_or("", |(before, _)| before);
+        before_next.lines().any(|line| fence::opens_item(line::trim(line)))
     }
 
-    fn is_bare_row(&mut self, text: &str) -> bool {
-        self.in_bare_table =
-            self.in_bare_table && text.contains('|') || table::opens_bare_table(text, self.rest);
-        self.in_bare_table
+    fn is_row(&self, text: &str) -> bool {
+        text.starts_with('|')
+            || matches!(self.above, Some(Shape::Row)) && text.contains('|')
+            || table::opens_bare_table(text, self.rest)
     }
 
     /// The level of the heading that the next line makes of `text`. Under mere prose, `---` is a rule.
@@ -200,8 +181,9 @@ impl<'a> Blocks<'a> {
         self.rest = &line::span(self.whole, part, self.rest)[part.len()..];
     }
 
-    fn up_to(&self, start: &str, rest: &str) -> &'a str {
-        line::span(self.whole, start, &rest[..0]).trim_end()
+    /// `block`, with all the lines that were read since its first.
+    fn so_far(&self, block: Block<'a>) -> Block<'a> {
+        Block { raw: line::span(self.whole, block.raw, &self.rest[..0]).trim_end(), ..block }
     }
 }
 
@@ -210,11 +192,13 @@ impl<'a> Iterator for Blocks<'a> {
 
     fn next(&mut self) -> Option<Block<'a>> {
         while !self.rest.is_empty() {
+            let follows_comment = self.whole[..self.whole.len() - self.rest.len()].ends_with("-->");
             let line;
             (line, self.rest) = Line::first(self.rest);
             if line.text.is_empty() {
-                self.in_bare_table = false;
+                self.above = self.above.filter(|_| follows_comment);
             } else if let Some(block) = self.block(line) {
+                self.above = Some(block.shape);
                 return Some(block);
             }
         }
@@ -223,51 +207,15 @@ impl<'a> Iterator for Blocks<'a> {
 }
 
 /// The content of a bullet, also of one typed as `-WHEN`.
-fn bullet(text: &str) -> Option<&str> {
-    let is_step = |rest: &&str| Lead::of(rest).is_some_and(|lead| lead.word.is_step() && lead.stands_out());
-    line::after_bullet(text).or_else(|| text.strip_prefix('-').filter(is_step))
+pub(super) fn bullet(text: &str) -> Option<&str> {
+    line::after_bullet(text).or_else(|| text.strip_prefix('-').filter(|rest| words::is_marked_step(rest)))
 }
 
-fn heading(line: Line<'_>) -> Option<(Shape<'_>, &str)> {
+/// The shape and the title of the heading that `line` is, or was meant to be.
+pub(super) fn heading(line: Line<'_>) -> Option<(Shape<'_>, &str)> {
     let line::Hashes { level, title, well_formed } = line::hashes(line.text)?;
     // One deeply indented `#` is a comment in a piece of code.
     let is_plain_heading = well_formed && (line.indent < 4 || level > 1);
     (is_plain_heading || Title::of(title).names_an_item())
         .then_some((Shape::Heading { level, well_formed }, title))
-}
-
-/// Whether the marks of `next` end the open block, whose first line is `first`.
-fn interrupts(open: &Block, first: Line, next: Line) -> bool {
-    let hangs = next.indent > first.indent && (open.is_bullet() || open.step().is_some());
-    if let Some(content) = bullet(next.text) {
-        // A sentence may wrap before a number and its full stop, or before a dash.
-        let is_wrap = hangs && !next.text.starts_with(['-', '*', '+', '•', '・', '1']);
-        return !is_wrap || Lead::of(content).is_some_and(|lead| lead.stands_out());
-    }
-    let margin = line::skip_margin(next.raw, false, usize::MAX).0;
-    next.quoted && !first.quoted && margin <= first.indent
-        || next.text.starts_with("<!--")
-        || line::is_rule(next.text)
-        || fence::marks(next.text).is_some()
-        || heading(next).is_some()
-}
-
-/// Whether a line with no marks opens with a keyword, and is no mere wrap of the open block.
-fn starts_afresh(open: &Block, text: &str) -> bool {
-    let Some(lead) = Lead::of(text) else {
-        return open.step().is_none() && words::misspelt_keyword(text).is_some();
-    };
-    match lead.word {
-        Word::Scenario => !lead.is_lower_case() && matches!(Title::of(text), Title::Scenario(_)),
-        Word::Examples => lead.colon && lead.rest.is_empty(),
-        Word::Note | Word::Test | Word::Verifies => lead.marked || lead.stands_out() && lead.colon,
-        Word::From | Word::To => lead.stands_out() && lead.colon,
-        word if !word.is_step() => false,
-        _ if lead.stands_out() => true,
-        word => match open.step() {
-            Some(_) if open.is_bullet() => !lead.is_lower_case() && !word.continues(),
-            Some(above) => !lead.is_lower_case() || above.is_lower_case() || !word.continues(),
-            None => !lead.is_lower_case(),
-        },
-    }
 }

@@ -2,7 +2,7 @@
 
 use super::line::{self, Line};
 use crate::read::title::Title;
-use crate::read::words::Lead;
+use crate::read::words;
 
 /// A fenced block.
 #[derive(Clone, Copy)]
@@ -11,6 +11,8 @@ pub(crate) struct Fence<'a> {
     pub language: &'a str,
     /// Whether its closing line was found.
     pub closed: bool,
+    /// Whether it holds the heading of a scenario or a requirement.
+    pub holds_item: bool,
     lines: &'a str,
     indent: usize,
     quoted: bool,
@@ -19,37 +21,39 @@ pub(crate) struct Fence<'a> {
 impl<'a> Fence<'a> {
     /// Reads the fence that `opener` opens, from the lines `after` it. Also gives the lines that are left.
     pub(crate) fn read(opener: Line<'a>, after: &'a str, in_list: bool) -> Option<(Self, &'a str)> {
-        let (marks, info) = marks(opener.text)?;
+        let (opening, info) = marks(opener.text)?;
         let language = info.split([' ', ',', '{']).next().unwrap_or(info);
         let shows_markdown = ["md", "markdown", "mdx"].iter().any(|name| language.eq_ignore_ascii_case(name));
-        let fence = |end: &str, closed| {
-            let lines = &after[..after.len() - end.len()];
-            Self { language, closed, lines, indent: opener.indent, quoted: opener.quoted }
-        };
-        let mut first_scenario = None;
+        let mut first_item = None;
         let mut rest = after;
-        while !rest.is_empty() {
+        let (end, resume) = loop {
             let (raw, next) = line::first_line(rest);
             let (indent, text) = line::skip_margin(raw, opener.quoted, usize::MAX);
-            let is_scenario = opens_scenario(text);
-            match self::marks(text).filter(|(run, _)| run.starts_with(marks) && indent < opener.indent + 4) {
-                Some((_, "")) => return Some((fence(rest, true), next)),
-                // The end of this second fence would pass for the end of the first, and hide the scenario.
-                Some(_) if !shows_markdown => {
-                    if let Some(scenario) = first_scenario {
-                        return Some((fence(scenario, false), scenario));
-                    }
-                }
+            let inner = marks(text).filter(|(run, _)| run.starts_with(opening) && indent < opener.indent + 4);
+            match (inner, first_item) {
+                (Some((_, "")), _) => break (rest, Some(next)),
+                // The end of this second fence would pass for the end of the first, and hide the item.
+                (Some(_), Some(item)) if !shows_markdown => break (item, None),
                 _ => {}
             }
+            let is_item = opens_item(text);
             let left_quote = opener.quoted && !raw[..raw.len() - text.len()].contains('>');
-            if left_quote || in_list && indent < opener.indent && (is_scenario || opens_step(text)) {
-                return Some((fence(rest, false), rest));
+            let left_list = in_list && indent < opener.indent && (is_item || opens_step(text));
+            if rest.is_empty() || left_quote || left_list {
+                break (rest, None);
             }
-            first_scenario = first_scenario.or(is_scenario.then_some(rest));
+            first_item = first_item.or(is_item.then_some(rest));
             rest = next;
-        }
-        Some((fence(rest, false), rest))
+        };
+        let fence = Self {
+            language,
+            closed: resume.is_some(),
+            holds_item: first_item.is_some(),
+            lines: &after[..after.len() - end.len()],
+            indent: opener.indent,
+            quoted: opener.quoted,
+        };
+        Some((fence, resume.unwrap_or(end)))
     }
 
     /// Whether it holds nothing but blanks.
@@ -71,10 +75,11 @@ pub(crate) fn marks(text: &str) -> Option<(&str, &str)> {
     (run.len() >= 3 && !(mark == b'`' && info.contains('`'))).then(|| (run, line::trim(info)))
 }
 
-fn opens_scenario(text: &str) -> bool {
+/// Whether `text` is the heading of a scenario or a requirement.
+pub(super) fn opens_item(text: &str) -> bool {
     line::hashes(text).is_some_and(|heading| heading.level > 1 && Title::of(heading.title).names_an_item())
 }
 
 fn opens_step(text: &str) -> bool {
-    line::after_bullet(text).and_then(Lead::of).is_some_and(|lead| lead.word.is_step() && lead.stands_out())
+    line::after_bullet(text).is_some_and(words::is_marked_step)
 }

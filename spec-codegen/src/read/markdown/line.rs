@@ -21,7 +21,7 @@ impl<'a> Line<'a> {
         let (raw, rest) = first_line(text);
         let (indent, inside) = skip_margin(raw, true, usize::MAX);
         let quoted = raw.as_bytes()[..raw.len() - inside.len()].contains(&b'>');
-        (Self { raw, text: inside.trim_end_matches(is_blank), indent, quoted }, rest)
+        (Self { raw, text: after_comments(inside.trim_end_matches(is_blank)), indent, quoted }, rest)
     }
 }
 
@@ -64,7 +64,18 @@ pub(crate) fn after_bullet(text: &str) -> Option<&str> {
     let needs_no_space =
         marker.ends_with(['•', '・', '、', '）']) || marker != "*" && after.starts_with("**");
     let content = (spaced || needs_no_space).then(|| trim(after))?;
-    Some(["[ ] ", "[x] ", "[X] "].iter().find_map(|task| content.strip_prefix(task)).map_or(content, trim))
+    let task = ["[ ] ", "[x] ", "[X] "].iter().find_map(|task| content.strip_prefix(task));
+    Some(after_comments(task.map_or(content, trim)))
+}
+
+/// `text` without the comments in front of its content. A line of nothing but comments keeps its last.
+fn after_comments(mut text: &str) -> &str {
+    while let Some((_, after)) = text.strip_prefix("<!--").and_then(|comment| comment.split_once("-->"))
+        && !after.is_empty()
+    {
+        text = after.trim_start_matches(is_blank);
+    }
+    text
 }
 
 /// The hashes that open a line, and the title after them.

@@ -5,3 +5,4 @@ pub(super) mod fence;
 pub(super) mod inline;
 pub(super) mod line;
 pub(super) mod table;
+mod wrap;
