@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::document::are_rows_of_one_item;
 use super::markdown::{inline, line};
@@ -104,32 +104,34 @@ fn push_part(id: &mut String, title: &str, fallback: &str) {
     id.push_str("::");
     let start = id.len();
     let title = inline::plain(title);
-    if title.is_ascii() {
+    // Most titles have no letter that Unicode's tables would change, and those tables are slow.
+    if title.chars().all(|c| c.is_ascii() || is_ideograph(c) || "—–→、，：（）".contains(c)) {
         push_words(id, title.chars().map(|c| c.to_ascii_lowercase()));
     } else {
-        let lower = title.to_lowercase();
-        let visible = lower.chars().filter(|&c| !line::is_invisible(c));
-        if is_nfc(&lower) { push_words(id, visible) } else { push_words(id, visible.nfc()) }
+        push_words(id, title.to_lowercase().chars().filter(|&c| !line::is_invisible(c)).nfc());
     }
     if id.len() == start {
         id.push_str(fallback);
     }
 }
 
+fn is_ideograph(c: char) -> bool {
+    matches!(c, '\u{4e00}'..='\u{9fff}')
+}
+
 fn push_words(id: &mut String, title: impl Iterator<Item = char>) {
     let start = id.len();
-    let mut after_letter = false;
     let mut in_word = false;
     for c in title {
         // Thai and the Indic scripts write vowels and tones as marks on a letter.
-        let is_kept =
-            c.is_alphanumeric() || after_letter && !c.is_ascii() && is_combining_mark(c) && c != '\u{fe0f}';
+        let is_mark = || is_combining_mark(c) && c != '\u{fe0f}' && id.ends_with(char::is_alphabetic);
+        let is_kept = is_ideograph(c) || c.is_alphanumeric() || in_word && !c.is_ascii() && is_mark();
+        if is_kept && !in_word && id.len() > start {
+            id.push('_');
+        }
         if is_kept {
-            if !in_word && id.len() > start {
-                id.push('_');
-            }
             id.push(c);
         }
-        (in_word, after_letter) = (is_kept, is_kept && !c.is_ascii_digit());
+        in_word = is_kept;
     }
 }

@@ -161,12 +161,12 @@ fn title_after<'a>(text: &'a str, lead: Lead<'a>) -> Option<&'a str> {
     Some(if title.is_empty() { text } else { title })
 }
 
-/// A heading without the numbering, emoji and emphasis in front of its first word.
+/// A heading without the numbering and emoji in front of its first word. A keyword keeps its emphasis.
 fn undecorated(heading: &str) -> &str {
     let word = heading.trim_start_matches(|c: char| !c.is_alphabetic() && c != '`');
-    let before = &heading[..heading.len() - word.len()];
-    let start = before.trim_end_matches(is_emphasis).len();
-    if Lead::of(word).is_some() { &heading[start..] } else { word }
+    let start = heading[..heading.len() - word.len()].trim_end_matches(is_emphasis).len();
+    let emphasised = &heading[start..];
+    if emphasised.len() > word.len() && Lead::of(word).is_some() { emphasised } else { word }
 }
 
 /// `title` without the end of the emphasis that its `heading` opened.

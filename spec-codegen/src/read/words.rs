@@ -1,6 +1,7 @@
 //! The words that give a spec its structure, in each language, and how a line opens with one.
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::markdown::line::{is_blank, is_invisible, is_unspaced};
 use crate::diagnostic;
@@ -182,29 +183,25 @@ pub(super) fn is_colon(c: char) -> bool {
 
 /// The meaning and the length in bytes of the keyword that opens `text`.
 fn first_word(text: &str) -> Option<(Word, usize)> {
-    if text.starts_with(is_unspaced) {
-        let run = text.len() - text.trim_start_matches(is_unspaced).len();
-        let mut ends = (1..=run.min(LONGEST)).rev().filter(|&end| text.is_char_boundary(end));
-        return ends.find_map(|end| Some((Word::of(&text[..end])?, end)));
-    }
-    let word = text
-        .split(|c: char| is_unspaced(c) || !(c.is_alphabetic() || is_invisible(c) || is_accent(c)))
-        .next()?;
-    let mut buffer = [0; LONGEST];
-    let lower = buffer.get_mut(..word.len())?;
-    let meaning = if word.is_ascii() {
-        lower.copy_from_slice(word.as_bytes());
+    let (ascii, after) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+    if after.bytes().next().is_none_or(|byte| byte.is_ascii()) {
+        let mut buffer = [0; LONGEST];
+        let lower = buffer.get_mut(..ascii.len())?;
+        lower.copy_from_slice(ascii.as_bytes());
         lower.make_ascii_lowercase();
-        Word::of(str::from_utf8(lower).ok()?)
-    } else {
-        let visible = word.chars().filter(|&c| !is_invisible(c)).nfkc();
-        Word::of(&visible.flat_map(char::to_lowercase).collect::<String>())
-    };
-    Some((meaning?, word.trim_end_matches(is_invisible).len()))
-}
-
-fn is_accent(c: char) -> bool {
-    matches!(c, '\u{300}'..='\u{36f}')
+        return Some((Word::of(str::from_utf8(lower).ok()?)?, ascii.len()));
+    }
+    if text.starts_with(is_unspaced) {
+        let letters = text.char_indices().take_while(|&(at, c)| at < LONGEST && is_unspaced(c));
+        let ends = letters.map(|(at, c)| at + c.len_utf8());
+        return ends.filter_map(|end| Some((Word::of(&text[..end])?, end))).last();
+    }
+    let is_letter =
+        |c: char| !is_unspaced(c) && (c.is_alphabetic() || is_invisible(c) || is_combining_mark(c));
+    let word = text.split(|c| !is_letter(c)).next()?.trim_end_matches(is_invisible);
+    let lower: String =
+        word.chars().filter(|&c| !is_invisible(c)).nfkc().flat_map(char::to_lowercase).collect();
+    Some((Word::of(&lower)?, word.len()))
 }
 
 /// Whether a keyword with no marks is a word of its own, given the text `after` it.

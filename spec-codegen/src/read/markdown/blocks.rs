@@ -114,7 +114,9 @@ impl<'a> Blocks<'a> {
             return Some(block(Shape::Row, inline::without_trailing_marks(text)));
         }
         let lead = Lead::of(text);
-        if let Some(label) = lead.and_then(|lead| title::bold_label(text, lead)) {
+        if let Some(label) =
+            lead.and_then(|lead| title::bold_label(text, lead)).filter(|_| self.is_whole(line))
+        {
             self.resume_after(label);
             return Some(self.so_far(block(Shape::Heading { level: LABEL_LEVEL, well_formed: true }, label)));
         }
@@ -157,6 +159,12 @@ impl<'a> Blocks<'a> {
         before_next.lines().any(|line| fence::opens_item(line::trim(line)))
     }
 
+    /// Whether `line` is a whole one, and not what a comment or a label left of one.
+    fn is_whole(&self, line: Line) -> bool {
+        let before = line::span(self.whole, &self.whole[..0], &line.raw[..0]);
+        before.is_empty() || before.ends_with('\n')
+    }
+
     fn is_row(&self, text: &str) -> bool {
         text.starts_with('|')
             || matches!(self.above, Some(Shape::Row)) && text.contains('|')
@@ -192,11 +200,10 @@ impl<'a> Iterator for Blocks<'a> {
 
     fn next(&mut self) -> Option<Block<'a>> {
         while !self.rest.is_empty() {
-            let follows_comment = self.whole[..self.whole.len() - self.rest.len()].ends_with("-->");
             let line;
             (line, self.rest) = Line::first(self.rest);
             if line.text.is_empty() {
-                self.above = self.above.filter(|_| follows_comment);
+                self.above = self.above.filter(|_| !self.is_whole(line));
             } else if let Some(block) = self.block(line) {
                 self.above = Some(block.shape);
                 return Some(block);

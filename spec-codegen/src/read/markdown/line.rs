@@ -113,7 +113,7 @@ pub(crate) fn trim(text: &str) -> &str {
 
 /// Whether `c` leaves no ink.
 pub(crate) fn is_blank(c: char) -> bool {
-    c.is_whitespace() || is_invisible(c)
+    c.is_whitespace() || !c.is_ascii() && is_invisible(c)
 }
 
 /// Whether `c` has no width: editors and web pages leave these behind unseen.
