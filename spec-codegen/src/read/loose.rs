@@ -2,6 +2,7 @@
 
 use super::item;
 use super::markdown::blocks::{Block, Shape};
+use super::markdown::line;
 use super::title::Title;
 use super::words::{self, Lead, Word};
 use crate::diagnostic::Diagnostic;
@@ -55,6 +56,7 @@ pub(super) fn malformed<'b>(
             Shape::UnclosedComment => unclosed("unclosed_comment", "comment").with_help("end it with `-->`"),
             Shape::Heading { well_formed: false, .. } => malformed_heading(source, block.raw.trim()),
             _ if is_unmarked_scenario(&blocks[at..]) => almost_scenario(source, block.text),
+            Shape::Bullet | Shape::Paragraph { .. } => malformed_heading(source, buried_heading(block.text)?),
             _ => return None,
         })
     })
@@ -63,7 +65,7 @@ pub(super) fn malformed<'b>(
 /// The error for a line whose hashes make no heading.
 pub(super) fn malformed_heading(source: &Source, at: &str) -> Diagnostic {
     Diagnostic::error("malformed_heading", source, at, "Markdown does not read this line as a heading")
-        .with_help("start it with one to six `#` and a space")
+        .with_help("start a line with one to six `#` and a space")
 }
 
 /// The error for a line that was surely meant to open a scenario.
@@ -126,6 +128,16 @@ fn is_evident_step(blocks: &[Block]) -> bool {
 /// Whether `block` is a sentence such as "WHEN it rains, the system SHALL close the roof".
 fn is_statement(block: &Block) -> bool {
     !block.is_bullet() && block.is_led_by(Word::Step(Keyword::When)) && words::is_normative(block.text)
+}
+
+/// A scenario's heading that is stuck to the text before it, as a lost line end or an escape leaves it.
+fn buried_heading(text: &str) -> Option<&str> {
+    let at = memchr::memchr_iter(b'#', text.as_bytes()).find(|&at| text[at..].starts_with("##"))?;
+    let (before, heading) = (&text[..at], line::first_line(&text[at..]).0);
+    let is_stuck = before.ends_with(|c: char| !c.is_whitespace() && !"\"'“‘(".contains(c));
+    let in_code = before.matches('`').count() % 2 == 1;
+    (is_stuck && !in_code && matches!(Title::of(line::hashes(heading)?.title), Title::Scenario(_)))
+        .then_some(heading)
 }
 
 /// Whether the first block is a plain line `Scenario: …`. In Chinese and Japanese that is common prose.

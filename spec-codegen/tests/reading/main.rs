@@ -5,6 +5,7 @@ mod definitions;
 mod files;
 mod fingerprints;
 mod formal;
+mod manual;
 mod properties;
 mod scenarios;
 mod steps;

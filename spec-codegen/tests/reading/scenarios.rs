@@ -131,6 +131,8 @@ fn what_looks_like_a_scenario_is_an_error_where_it_is() {
     check("＃＃＃＃ Scenario: S\n$", "c::r::s: $; error\nmalformed_heading at 4");
     check("####### Scenario: S\n$", "c::r::s: $; error\nmalformed_heading at 4");
     check("#### Scenario: S\n$Scenario: T", "c::r::s: $; error\nmalformed_heading at 7");
+    check("It works.#### Scenario: S", "c::r: error\nmalformed_heading at 4");
+    check("\\#### Scenario: S", "c::r: error\nmalformed_heading at 4");
     check("## Scenaro: S\nProse.", "c::r:\nmalformed_heading at 4");
     check("## Notes\n```gherkin\nWhen a\n```", "c::r:\ngherkin_fence at 5");
 }
@@ -149,6 +151,7 @@ fn a_step_or_a_link_in_no_item_is_an_error() {
 fn prose_is_no_step() {
     for prose in [
         "When in doubt, ask.",
+        "Write `#### Scenario: S` or \"#### Scenario: S\".",
         "- When in doubt, ask.\n- And wait.",
         "- **When to use**: always",
         "- **Y** axis",
