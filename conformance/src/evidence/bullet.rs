@@ -6,15 +6,11 @@ use doctor::index::{Test, literal_parts};
 
 use super::judge::{Finding, Judge};
 use super::report::{Case, Layout};
+use super::sources::{EXTENSIONS, stem_of_source};
 use super::words::{Word, fills, fixed_words, words};
 
 /// What may stand between a test's place and its name. A space does so only in a title without holes.
 const SEPARATORS: [&str; 7] = ["::", " > ", " › ", ".", "/", "#", " "];
-/// Reports name classes and modules where people name files.
-const EXTENSIONS: [&str; 21] = [
-    "py", "rs", "go", "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "java", "kt", "scala", "cs",
-    "rb", "php", "swift", "exs", "cpp", "cc",
-];
 
 /// One way to read a bullet: the parts of a place, then the test's own name around its holes.
 struct Reading<'b> {
@@ -52,7 +48,7 @@ fn in_results<'r>(judge: Judge<'r>, readings: &[Reading]) -> Finding<'r> {
             let place: Vec<&str> = case.qualifiers().chain([front]).flat_map(parts).collect();
             let (reading, is_direct) = best_reading(readings, &place, |wanted| fills(wanted, name))?;
             let name = if reading.name.len() == 1 { name } else { "" };
-            Some(((case, (&case.file, &case.suites, &case.class, front, name)), is_direct))
+            Some(((case, (&case.file, &case.suites, case.real_class(), front, name)), is_direct))
         })
     });
     let fits = closest(fits.collect());
@@ -123,10 +119,8 @@ fn closest<T>(fits: Vec<(T, bool)>) -> Vec<T> {
 
 /// The parts of a file's path, a class's name or a group's title.
 fn parts(place: &str) -> impl Iterator<Item = &str> {
-    let files = place.split([':', '>', '›', '#', ' ']).map(|piece| match piece.rsplit_once('.') {
-        Some((stem, extension)) if EXTENSIONS.contains(&extension) => stem,
-        _ => piece,
-    });
+    // Reports name classes and modules where people name files.
+    let files = place.split([':', '>', '›', '#', ' ']).map(|piece| stem_of_source(piece).unwrap_or(piece));
     files.flat_map(|piece| piece.split(['.', '/', '\\', '$', '+'])).filter(|part| !part.is_empty())
 }
 
@@ -155,6 +149,10 @@ fn names_of(case: &Case) -> Vec<(&str, &str)> {
                 let start = after(stem, "::").max(after(stem, "."));
                 cuts.extend([start..name.len(), start..stem.len()]);
             }
+        }
+        // Kotlin's names may hold spaces, and still end in the brackets of a method.
+        Layout::Unknown if case.file.is_none() && name.ends_with("()") => {
+            cuts.push(0..name.len() - "()".len())
         }
         _ => cuts.push(after(name, " > ").max(after(name, " › "))..name.len()),
     }

@@ -105,7 +105,9 @@ impl<'r> Judge<'r> {
         if test.is_ignored && test.language == Language::Script {
             return Finding::LeftOut;
         }
-        let results = self.matcher().results(test);
+        let mut results = self.matcher().results(test);
+        // Node reports a group with nothing in it as a test that passed.
+        results.retain(|(case, fit)| !test.is_group || fit.is_inside || case.outcome != Outcome::Passed);
         let rivals = self.rivals(test, &results);
         let best_place = results.iter().map(|(_, fit)| fit.place).max();
         let (mut own, mut shared) = (Vec::new(), Vec::new());
@@ -197,7 +199,14 @@ impl<'r> Judge<'r> {
     fn obstacle(self, test: &Test) -> Option<&'r Case> {
         let of_groups = (0..test.groups.len()).flat_map(|depth| {
             let (name, groups) = (test.groups[depth].clone(), test.groups[..depth].to_vec());
-            self.matcher().results(&Test { name, groups, is_group: false, heirs: Vec::new(), ..test.clone() })
+            self.matcher().results(&Test {
+                name,
+                groups,
+                is_group: false,
+                is_template: false,
+                heirs: Vec::new(),
+                ..test.clone()
+            })
         });
         let of_groups = of_groups.filter(|(_, fit)| !fit.is_inside).map(|(case, _)| case);
         self.matcher().results_of_file(test).chain(of_groups).find(|case| case.outcome != Outcome::Passed)

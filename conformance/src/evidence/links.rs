@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use doctor::index::literal_parts;
+use doctor::source::Language;
 use spec_codegen::diagnostic::{Diagnostic, nearest};
 use spec_codegen::source::{Arena, Source};
 use spec_codegen::spec::Entry;
@@ -78,6 +79,7 @@ impl Links {
         let mut seen = HashSet::new();
         for (file_index, file) in sources.files.iter().enumerate() {
             let source = LazyCell::new(|| Source::new(&arena, &file.path, file.text.as_str()));
+            let is_understood = Language::of(&file.path).is_some();
             for (bytes, test) in &file.links {
                 let link = &file.text[bytes.clone()];
                 let error = |rule, message: String| {
@@ -90,7 +92,16 @@ impl Links {
                 };
                 let found = ids.find(link);
                 let diagnostic = match (found, *test, ambiguity(link, found, entries)) {
-                    ([], ..) if sources.is_foreign(&file.path) || pending.contains(link) => continue,
+                    ([], ..)
+                        if !is_understood || sources.is_foreign(&file.path) || pending.contains(link) =>
+                    {
+                        continue;
+                    }
+                    _ if !is_understood => {
+                        error("unread_link", format!("the link to `{link}` is not read in this language"))
+                            .into_warning()
+                            .with_help("name the test in the scenario instead: - **TEST** `its name`")
+                    }
                     ([], ..) => {
                         let likeliest =
                             (diagnostics.len() < MAX_SEARCHES).then(|| likeliest(link, entries, &shortest));

@@ -5,13 +5,19 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use doctor::index::{Test, links_in, may_hold_link, may_hold_tests, tests_in};
-use doctor::source::{Language, Syntax, read, scan};
+use doctor::index::{Link, Test, apparent_links, links_in, may_hold_link, may_hold_tests, tests_in};
+use doctor::source::{Syntax, read, scan};
 use rayon::prelude::*;
 
 use super::fit::home_of;
 use super::packages::{Packages, folders_above, is_manifest, split};
 use super::words::{Word, WordIndex, words};
+
+/// The endings of source files. A link in one whose language is not understood gets a warning.
+pub(super) const EXTENSIONS: [&str; 24] = [
+    "py", "rs", "go", "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "java", "kt", "scala", "cs",
+    "rb", "php", "swift", "dart", "exs", "c", "cpp", "cc", "bats",
+];
 
 /// A project's test files, and those with a `spec:` comment.
 pub(super) struct Sources {
@@ -112,20 +118,19 @@ impl Sources {
 
 impl SourceFile {
     fn new(path: &str, text: String) -> Self {
-        let mut file = Self { path: path.to_owned(), text, links: Vec::new(), parsed: OnceLock::new() };
-        if may_hold_link(&file.text)
-            && let Some(syntax) = Syntax::parse(path, &file.text)
-        {
-            let tests = tests_in(&syntax);
-            let bytes_of = |target: &str| {
-                let start = target.as_ptr().addr() - file.text.as_ptr().addr();
-                start..start + target.len()
-            };
-            file.links =
-                links_in(&syntax, &tests).iter().map(|link| (bytes_of(link.target), link.test)).collect();
-            file.parsed = Parsed::new(tests).into();
-        }
-        file
+        let parsed = OnceLock::new();
+        let links = match may_hold_link(&text).then(|| Syntax::parse(path, &text)) {
+            Some(Some(syntax)) => {
+                links_in(&syntax, &parsed.get_or_init(|| Parsed::new(tests_in(&syntax))).tests)
+            }
+            Some(None) => apparent_links(&text),
+            None => Vec::new(),
+        };
+        let located = |link: Link| {
+            let start = link.target.as_ptr().addr() - text.as_ptr().addr();
+            (start..start + link.target.len(), link.test)
+        };
+        Self { path: path.to_owned(), links: links.into_iter().map(located).collect(), text, parsed }
     }
 
     /// Its tests and groups, in source order.
@@ -159,6 +164,11 @@ impl Parsed {
     }
 }
 
+/// The name of a source file without its ending.
+pub(super) fn stem_of_source(name: &str) -> Option<&str> {
+    name.rsplit_once('.').filter(|(_, extension)| EXTENSIONS.contains(extension)).map(|(stem, _)| stem)
+}
+
 fn visit(root: &Path, path: &str) -> Option<Found> {
     let inner_project = match (path.split_once("/openspec/specs/"), split(path)) {
         (Some((folder, _)), _) | (_, (folder, "conformance.toml")) => folder,
@@ -167,7 +177,7 @@ fn visit(root: &Path, path: &str) -> Option<Found> {
     if !inner_project.is_empty() {
         return Some(Found::InnerProject(inner_project.to_owned()));
     }
-    if Language::of(path).is_none() && !is_manifest(path) {
+    if stem_of_source(path).is_none() && !is_manifest(path) {
         return None;
     }
     let file = SourceFile::new(path, read(root, path)?);

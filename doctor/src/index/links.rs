@@ -36,11 +36,20 @@ pub fn links_in<'a>(syntax: &Syntax<'a>, tests: &[Test]) -> Vec<Link<'a>> {
             }
         };
         if is_link {
-            let words = ids.split([' ', '\t', ',', ';']).map(|word| word.trim_matches(is_wrapping));
-            links.extend(words.filter(|word| word.contains("::")).map(|target| Link { target, test }));
+            links.extend(targets(ids).map(|target| Link { target, test }));
         }
     }
     links
+}
+
+/// Whatever looks like a link in a file whose language is not understood. None belongs to a test.
+pub fn apparent_links(text: &str) -> Vec<Link<'_>> {
+    marks(text).flat_map(|(_, _, ids)| targets(ids)).map(|target| Link { target, test: None }).collect()
+}
+
+fn targets(ids: &str) -> impl Iterator<Item = &str> {
+    let words = ids.split([' ', '\t', ',', ';']).map(|word| word.trim_matches(is_wrapping));
+    words.filter(|word| word.contains("::"))
 }
 
 /// Each `spec:` that ids follow: where it starts, its line up to there, and the ids.

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-pub use links::{Link, links_in, may_hold_link};
+pub use links::{Link, apparent_links, links_in, may_hold_link};
 pub use title::literal_parts;
 
 use crate::source::{Language, Syntax, descend, line_of};
@@ -124,7 +124,7 @@ pub fn may_hold_tests(path: &str, text: &str) -> bool {
 struct Declaration {
     name: String,
     /// A group that it runs under, although the source does not nest it there.
-    unseen_group: Option<&'static str>,
+    unseen_group: Option<String>,
     line: u32,
     last_line: u32,
     start: usize,
@@ -153,7 +153,7 @@ impl Declaration {
     }
 
     fn into_test(self, syntax: &Syntax, outer: Option<&Test>) -> Test {
-        let groups = outer.into_iter().flat_map(Test::titles).chain(self.unseen_group);
+        let groups = outer.into_iter().flat_map(Test::titles).chain(self.unseen_group.as_deref());
         let is_template = self.is_template || outer.is_some_and(|outer| outer.is_template);
         Test {
             path: syntax.path.to_owned(),

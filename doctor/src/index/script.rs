@@ -48,7 +48,7 @@ fn call(syntax: &Syntax, node: Node, ancestors: &[Node]) -> Option<Declaration> 
     let block = block.filter(|block| block.kind() == "statement_block");
     Some(Declaration {
         is_group,
-        is_ignored: words.contains(&"todo"),
+        is_ignored: words.contains(&"todo") || rest.is_empty(),
         is_parametrized: has_table || ancestors.iter().any(|outer| is_loop(syntax, *outer)),
         is_template: name.contains(HOLE) || has_table && literal_parts(&name).len() > 1,
         ..Declaration::new(name, title, *wrappers.last().unwrap_or(&node), block)

@@ -98,6 +98,13 @@ fn a_go_test_is_a_function_or_a_subtest() {
 }
 
 #[test]
+fn a_go_suite_runs_under_the_function_that_starts_it() {
+    let text =
+        "package a\nfunc (s *Carts) TestAdd() {}\nfunc TestAll(t *testing.T) { suite.Run(t, new(Carts)) }";
+    check("a_test.go", text, &["TestAll/TestAdd", "TestAll"]);
+}
+
+#[test]
 fn a_link_stands_above_a_test_or_at_the_top_of_its_body() {
     check_links("a.rs", "// spec: a::b\n\n/// Why.\n#[test]\nfn t() {}", &["a::b t"]);
     check_links(

@@ -11,7 +11,7 @@ use doctor::source::Language;
 use super::TestRun;
 use super::packages::{Packages, folders_above, joined, split};
 use super::report::Case;
-use super::words::{Word, fixed_words, parts_of, words};
+use super::words::{Word, fills, fixed_words, parts_of, words};
 
 /// The [`Fit::place`] of a result that names the very file.
 const EXACT: usize = usize::MAX;
@@ -74,7 +74,7 @@ impl<'r> Matcher<'r> {
         let cases = self.run.index.holding(self.place_words(test)).into_iter().map(|at| &self.run.cases[at]);
         cases.filter(move |case| {
             let place = match test.language {
-                _ if !case.class.is_empty() => None,
+                _ if !case.real_class().is_empty() => None,
                 Language::Rust => None,
                 Language::Python => python::module_fit(self, &test.path, &case.name, case),
                 Language::Script => self.path_fit(&test.path, &case.name, case),
@@ -119,7 +119,7 @@ impl<'r> Matcher<'r> {
 pub(super) fn words_of(case: &Case) -> impl Iterator<Item = Word> {
     let marks = [(NO_FILE, case.file.is_none()), (NO_PLACE, case.file.is_none() && case.class.is_empty())];
     let marks = marks.into_iter().filter(|(_, holds)| *holds).map(|(mark, _)| Word::of(mark));
-    case.qualifiers().chain([case.name.as_str()]).flat_map(words).chain(marks)
+    case.qualifiers().chain([case.class.as_str(), &case.name]).flat_map(words).chain(marks)
 }
 
 /// The words of a test's titles that are the same in every case of it.
@@ -161,5 +161,5 @@ fn pattern(test: &Test, separator: &str, spelled: impl Fn(&str) -> String) -> Ve
 
 /// Whether `name` is that of something inside what `pattern` names.
 fn is_inside(pattern: &[String], separator: &str, name: &str) -> bool {
-    name.match_indices(separator).any(|(at, _)| super::words::fills(pattern, &name[..at]))
+    name.match_indices(separator).any(|(at, _)| fills(pattern, &name[..at]))
 }

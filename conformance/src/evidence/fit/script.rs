@@ -15,7 +15,10 @@ pub(super) fn fit(matcher: Matcher, test: &Test, case: &Case) -> Option<Fit> {
         Layout::Nested => vec![nested()],
         Layout::Arrows => vec![(case.name.clone(), ARROW)],
         Layout::Spaces => vec![(case.name.clone(), " "), (case.name.clone(), ARROW)],
-        // A class with no file and no title around it is another language's.
+        // With no file, the class must be the groups, or this is a result of another language.
+        Layout::Unknown if case.file.is_none() && test.groups.is_empty() && !case.class.is_empty() => {
+            Vec::new()
+        }
         Layout::Unknown
             if case.file.is_none() && !case.class.is_empty() && !case.name.ends_with(&case.class) =>
         {

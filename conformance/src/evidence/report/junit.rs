@@ -49,7 +49,7 @@ struct Document {
     is_todo: bool,
     is_in_detail: bool,
     cases: Vec<Case>,
-    /// How many `failure` and `error` elements there were.
+    /// How many failures, errors and failed attempts were named.
     failure_elements: usize,
     /// How many failures Node's closing comments count.
     counted_failures: usize,
@@ -110,6 +110,8 @@ impl Document {
             }
             "failure" | "error" => self.mark(Outcome::Failed, &attributes),
             "skipped" => self.mark(Outcome::Skipped, &attributes),
+            // Surefire counts a failed attempt among the failures, even if the next one passes.
+            "flakyFailure" | "flakyError" => self.failure_elements += 1,
             _ => {}
         }
         Ok(())
@@ -132,7 +134,6 @@ impl Document {
             case.layout = Layout::Arrows;
         } else if case.class == "test" && self.title.is_empty() {
             case.layout = Layout::Nested;
-            case.class.clear();
             // Node 20 escapes quotes twice.
             case.suites
                 .iter_mut()
@@ -140,7 +141,6 @@ impl Document {
                 .for_each(|name| *name = name.replace("&quot;", "\""));
         } else if case.class == case.name {
             case.layout = Layout::Spaces;
-            case.class.clear();
         } else {
             case.suites.retain(|suite| *suite != case.class);
         }

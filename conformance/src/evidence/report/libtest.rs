@@ -39,6 +39,9 @@ pub(super) fn read(text: &str, folder: &Path) -> Reading {
             let fault = problem.map(|problem| Fault { line: number, problem: problem.to_owned() });
             reading.fault = reading.fault.or(fault);
             reading.cases.extend(binary.cases.into_iter().map(as_doc_test));
+        } else if counts_in(line).is_some() {
+            // The line that closed the list before this one was printed by a test.
+            reading.fault.get_or_insert(Fault { line: number, problem: COUNTS_DIFFER.to_owned() });
         }
     }
     if binaries == 0 {
@@ -104,6 +107,10 @@ impl Binary {
         } else if let Some((name, verdict)) = line.strip_prefix("test ").and_then(|it| it.split_once(" ... "))
         {
             let name = name.trim_end().trim_end_matches(" - should panic");
+            // trybuild lists the files that it compiles in the same words as the tests around it.
+            if !name.contains("::") && (name.ends_with(".rs") || name.contains(".rs [should")) {
+                return;
+            }
             let outcome = outcome_of(verdict);
             let mut case = Case::new(name, &target.name, outcome.unwrap_or(Outcome::Failed));
             case.file.clone_from(&target.root_file);

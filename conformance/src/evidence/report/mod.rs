@@ -79,17 +79,22 @@ impl Case {
         }
     }
 
+    /// Its class, unless the runner only fills that in with `test` or with the name.
+    pub(super) fn real_class(&self) -> &str {
+        if self.layout == Layout::Unknown { &self.class } else { "" }
+    }
+
     /// Its file, suites and class, where it has them.
     pub(super) fn qualifiers(&self) -> impl Iterator<Item = &str> {
-        let all = self.file.iter().chain(&self.suites).chain([&self.class]);
-        all.map(String::as_str).filter(|qualifier| !qualifier.is_empty())
+        let all = self.file.iter().chain(&self.suites).map(String::as_str).chain([self.real_class()]);
+        all.filter(|qualifier| !qualifier.is_empty())
     }
 
     /// Its name with all that the report says about its place, in a form that a `TEST` bullet takes.
     pub(super) fn full_name(&self) -> String {
         let suites = self.suites.iter().filter(|_| self.layout == Layout::Nested);
-        let place = self.file.iter().chain(suites).chain([&self.class, &self.name]);
-        let parts: Vec<&str> = place.map(String::as_str).filter(|part| !part.is_empty()).collect();
+        let place = self.file.iter().chain(suites).map(String::as_str).chain([self.real_class(), &self.name]);
+        let parts: Vec<&str> = place.filter(|part| !part.is_empty()).collect();
         parts.join(if self.layout == Layout::Unknown { "::" } else { " > " })
     }
 }
