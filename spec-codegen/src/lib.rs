@@ -5,9 +5,20 @@
 
 pub mod fingerprint;
 pub mod inputs;
+pub mod script;
 
 #[cfg(feature = "compiler")]
+mod bind;
+#[cfg(feature = "compiler")]
+mod bindings;
+#[cfg(feature = "compiler")]
+pub mod contract;
+#[cfg(feature = "compiler")]
 pub mod diagnostic;
+#[cfg(feature = "compiler")]
+pub mod emit;
+#[cfg(feature = "compiler")]
+pub mod predicate;
 #[cfg(feature = "compiler")]
 pub mod read;
 #[cfg(feature = "compiler")]

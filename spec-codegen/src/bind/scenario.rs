@@ -1,0 +1,216 @@
+//! Binds a whole scenario: puts its steps in order, and refuses one that would check nothing.
+
+use super::expand::{Expansion, Named};
+use super::mutation::Mutation;
+use super::phrase::{Effect, Phrase};
+use super::reading::{Scope, Use};
+use super::template::Template;
+use super::{MAX_PHRASES, Problem, Unbound};
+use crate::diagnostic::Diagnostic;
+use crate::script;
+use crate::spec::{Entry, Keyword, Kind, Model, Step};
+
+type Reading<'a> = (Step<'a>, Vec<Use<'a>>);
+
+/// A scenario with one thing changed, which a strong scenario does not survive.
+#[derive(Debug)]
+pub struct Mutant<'a> {
+    /// The spec line of the step that changed.
+    pub line: u32,
+    /// What changed.
+    pub change: String,
+    /// The changed scenario.
+    pub steps: &'a [script::Step<'a>],
+}
+
+impl<'a> Scope<'_, 'a> {
+    pub(crate) fn bind(
+        &self,
+        entry: &Entry<'a>,
+        model: &Model<'a>,
+    ) -> Result<&'a [script::Step<'a>], Problem<'a>> {
+        self.expand(entry, model, &self.readings(entry)?, Mutation::default()).map(|(steps, _)| steps)
+    }
+
+    /// One mutant for each expected value, and one in which the WHEN steps do nothing.
+    pub(crate) fn mutants(
+        &self,
+        entry: &Entry<'a>,
+        model: &Model<'a>,
+    ) -> Result<Vec<Mutant<'a>>, Problem<'a>> {
+        let readings = self.readings(entry)?;
+        let numbered = || Mutation { is_on: true, ..Mutation::default() };
+        let (_, survey) = self.expand(entry, model, &readings, numbered())?;
+        let mut mutations: Vec<_> = survey
+            .expected
+            .iter()
+            .map(|(&number, &alteration)| {
+                let site = survey.sites[number];
+                (site.step, site.describe(), Mutation { target: Some((number, alteration)), ..numbered() })
+            })
+            .collect();
+        let acting = readings
+            .iter()
+            .find(|(step, uses)| step.keyword == Keyword::When && self.any(uses, Phrase::acts));
+        let idle = Mutation { idles: true, ..Mutation::default() };
+        mutations.extend(
+            acting.map(|(step, _)| (*step, "the commands of its WHEN steps do nothing".to_owned(), idle)),
+        );
+        // A mutant that does not bind cannot pass.
+        let mutants = mutations.into_iter().filter_map(|(step, change, mutation)| {
+            let (steps, _) = self.expand(entry, model, &readings, mutation).ok()?;
+            Some(Mutant { line: line_of(entry, &step), change, steps })
+        });
+        Ok(mutants.collect())
+    }
+
+    /// Each step with its phrases, in the order in which they run.
+    fn readings(&self, entry: &Entry<'a>) -> Result<Vec<Reading<'a>>, Problem<'a>> {
+        let whole = |reason: &'static str| Unbound::new(entry.source, entry.title, reason);
+        let mut readings = entry
+            .steps
+            .iter()
+            .map(|step| Ok((*step, self.read(step, false)?)))
+            .collect::<Result<Vec<_>, Problem>>()?;
+        if let Some(stray) = entry.extras.as_ref().and_then(|extras| extras.stray) {
+            return Err(Unbound::new(stray.source, stray.text, stray.problem).into());
+        }
+        let effect_of = |keep: fn(&Step) -> bool| {
+            let uses = readings.iter().filter(|(step, _)| keep(step)).flat_map(|(_, uses)| uses);
+            uses.fold(Effect::default(), |sum, used| sum.and(self.phrases[used.phrase as usize].effect))
+        };
+        let (all, outcome) = (effect_of(|_| true), effect_of(|step| step.keyword == Keyword::Then));
+        let broken = readings.iter().find_map(|(step, uses)| {
+            Some((
+                step,
+                uses.iter()
+                    .map(|used| &self.phrases[used.phrase as usize])
+                    .find(|phrase| phrase.is_broken())?,
+            ))
+        });
+        if let Some((step, phrase)) = broken {
+            let reason = format!("this step uses {}, whose definition has an error", phrase.cited());
+            return Err(Unbound::at(step, step.text, reason).into());
+        }
+        if all.size > MAX_PHRASES {
+            let message = "this scenario expands to more than the limit of 10,000 phrases";
+            return Err(Diagnostic::error("limit", entry.source, entry.title, message).into());
+        }
+        match (readings.is_empty(), entry.kind) {
+            (true, Kind::Requirement) => return Err(whole("this requirement has no scenario").into()),
+            (true, _) => return Err(whole("this scenario has no steps").into()),
+            _ if !all.runs => return Err(whole("this scenario runs nothing").into()),
+            _ if !outcome.asserts => {
+                return Err(whole("no THEN step of this scenario asserts anything").into());
+            }
+            _ => {}
+        }
+        self.move_late_set_up(&mut readings)?;
+        Ok(readings)
+    }
+
+    /// Authors write "WHEN it runs AND a file is there". Set-up that came after the last command could
+    /// only satisfy the assertions by itself.
+    fn move_late_set_up(&self, readings: &mut [Reading<'a>]) -> Result<(), Diagnostic> {
+        let Some(command) = readings.iter().rposition(|(_, uses)| self.any(uses, Phrase::acts)) else {
+            return Ok(());
+        };
+        let mut moved = 0;
+        for at in command + 1..readings.len() {
+            let (step, uses) = &readings[at];
+            if !self.any(uses, Phrase::only_sets_up) {
+                continue;
+            }
+            let opener = readings[..=at].iter().rposition(|(step, _)| !step.continues).unwrap_or(0);
+            if opener > command + moved || self.any(uses, |phrase| !phrase.only_sets_up()) {
+                let message = "this step sets up after the last command has run";
+                return Err(Diagnostic::error("late_set_up", step.source, step.text, message)
+                    .with_help("move it above the command"));
+            }
+            readings[command + moved..=at].rotate_right(1);
+            moved += 1;
+        }
+        Ok(())
+    }
+
+    fn any(&self, uses: &[Use], test: impl Fn(&Phrase<'a>) -> bool) -> bool {
+        uses.iter().any(|used| test(&self.phrases[used.phrase as usize]))
+    }
+
+    fn expand(
+        &self,
+        entry: &Entry<'a>,
+        model: &Model<'a>,
+        readings: &[Reading<'a>],
+        mutation: Mutation<'a>,
+    ) -> Result<(&'a [script::Step<'a>], Mutation<'a>), Problem<'a>> {
+        let example = entry.extras.iter().flat_map(|extras| &extras.example);
+        let columns = example.flat_map(|example| &example.values).map(|(name, value)| Named {
+            name: name.trim_matches(['`', '*', '<', '>']),
+            value: Template::of(self.arena.get().alloc_str(value)),
+            place: (entry.source, name),
+            is_column: true,
+            is_used: false,
+        });
+        let mut expansion = Expansion {
+            arena: self.arena,
+            phrases: self.phrases,
+            model,
+            mutation,
+            named: columns.collect(),
+            unknown: Vec::new(),
+            has_command: false,
+            filled_bytes: 0,
+        };
+        let mut steps = Vec::with_capacity(readings.len());
+        for (step, uses) in readings {
+            steps.push(script::Step {
+                line: line_of(entry, step),
+                text: written(step),
+                ops: expansion.step(step, uses)?,
+            });
+        }
+        check_names(&expansion)?;
+        Ok((self.arena.get().alloc_slice_copy(&steps), expansion.mutation))
+    }
+}
+
+/// A value that nothing uses, or a name that nothing fills, may be a check that looks at the wrong thing.
+fn check_names<'a>(expansion: &Expansion<'_, 'a>) -> Result<(), Unbound<'a>> {
+    let unused =
+        |is_column| expansion.named.iter().find(|named| !named.is_used && named.is_column == is_column);
+    if let Some(Named { name, place: (source, at), .. }) = unused(true) {
+        return Err(Unbound::new(source, at, format!("no step uses the column `{name}`")));
+    }
+    for (name, step) in &expansion.unknown {
+        if expansion.named.iter().any(|named| named.name == *name) {
+            return Err(Unbound::at(step, step.text, format!("`<{name}>` is used before it is remembered")));
+        }
+        if let Some(named) = unused(false) {
+            let reason = format!(
+                "nothing fills `<{name}>`, and nothing uses `<{}>`; is one of them misspelt?",
+                named.name
+            );
+            return Err(Unbound::at(step, step.text, reason));
+        }
+    }
+    Ok(())
+}
+
+/// A Background may be in another file than a scenario that a change brings.
+fn line_of(entry: &Entry, step: &Step) -> u32 {
+    if std::ptr::eq(entry.source, step.source) {
+        step.source.line_of(step.bullet.unwrap_or(step.text))
+    } else {
+        entry.line
+    }
+}
+
+/// The step from the start of its line.
+fn written<'a>(step: &Step<'a>) -> &'a str {
+    let (source, text) = (step.source, step.bullet.unwrap_or(step.text));
+    match (source.offset_of(source.line(source.line_of(text))), source.offset_of(text)) {
+        (Some(start), Some(offset)) if !step.in_table => source.text[start..offset + text.len()].trim(),
+        _ => text,
+    }
+}
