@@ -2,6 +2,8 @@
 //!
 //! A false alarm closes a release gate, so whatever cannot be told from the source is `UNCHECKED`, with the reason.
 
+#![expect(clippy::mutable_key_type, reason = "an `Expr` is hashed by its node alone, never by its caches")]
+
 /// A regex that is compiled once, on first use.
 macro_rules! regex {
     ($($part:literal)+) => {{
@@ -11,10 +13,15 @@ macro_rules! regex {
     }};
 }
 
+mod brackets;
+mod code;
+mod commands;
+mod environment;
 mod interfaces;
 mod invariants;
 mod project;
 mod report;
+mod routes;
 mod spec;
 mod tasks;
 

@@ -10,6 +10,9 @@ use super::report::Judgement;
 use super::spec::{Spec, Status, Task};
 use super::{Finding, Place, SPEC_FILE, Section, Verdict};
 
+/// With more source files than this, a language that none of them is in is not the project's.
+const MIN_SOURCES: usize = 10;
+
 pub(super) fn check(spec: &Spec, project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Finding> {
     let tracked = Tracked::ask(project.root).unwrap_or_else(|complaint| {
         let message = format!("files count as tracked when they are present, as git failed: {complaint}");
@@ -190,9 +193,16 @@ impl Tree<'_> {
         let is_used = || self.project.mentions(name_of(name.text)).any(|it| it.file.role.is_source());
         let is_foreign = || match name.text.split_once('/') {
             Some((folder, _)) => self.project.under(folder).next().is_none(),
-            None => !self.project.files.iter().any(|file| extension_of(&file.path) == extension),
+            None => {
+                !self.project.files.iter().any(|file| !file.is_test && extension_of(&file.path) == extension)
+            }
         };
-        (is_data && is_used()) || (name.cue == Cue::Cited && is_foreign())
+        // A Go project that ports `client.cpp` names it in passing.
+        let is_other_language = || {
+            Role::of_extension(extension) == Some(Role::OtherSource)
+                && self.project.files.iter().filter(|file| file.role.is_source()).nth(MIN_SOURCES).is_some()
+        };
+        (is_data && is_used()) || ((name.cue == Cue::Cited || is_other_language()) && is_foreign())
     }
 
     /// A task may also mean a file of tests, or a helper or setting whose name is like a test's.
@@ -208,6 +218,10 @@ impl Tree<'_> {
             }
             fault = "is in a file that is not tracked in git";
         }
-        Err(fault)
+        // `TestLive` also stands for all the tests that `go test -run TestLive` picks.
+        let start = format!("func {name}");
+        let tests = self.project.files.iter().filter(|file| file.is_test && self.is_tracked(file));
+        let mut family = tests.flat_map(|file| file.text.match_indices(&start).map(|(at, _)| file.place(at)));
+        family.nth(1).map(Some).ok_or(fault)
     }
 }

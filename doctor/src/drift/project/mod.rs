@@ -47,10 +47,20 @@ impl<'a> Project<'a> {
         Self { root, files, by_name, ignore_files: OnceLock::new() }
     }
 
+    pub(crate) fn file(&self, path: &str) -> Option<&File> {
+        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|index| &self.files[index])
+    }
+
     /// The files whose path is `suffix`, or ends with it after a slash.
     pub(crate) fn ending_with(&self, suffix: &str) -> impl Iterator<Item = &File> {
         let named = self.by_name.get(name_of(suffix)).into_iter().flatten().map(|&index| &self.files[index]);
         named.filter(move |file| ends_with_path(&file.path, suffix))
+    }
+
+    /// The files called `name` in the folder of `path` and in those above it, nearest first.
+    pub(crate) fn above(&self, path: &str, name: &str) -> impl Iterator<Item = &File> {
+        let folders = Path::new(path).ancestors().skip(1);
+        folders.filter_map(move |folder| self.file(folder.join(name).to_str()?))
     }
 
     /// The files under a folder of this name or path, at any depth.
@@ -89,11 +99,21 @@ impl Mention<'_> {
     pub(crate) fn place(self) -> Place {
         self.file.place(self.offset)
     }
+
+    /// Whether it is the whole of a string.
+    pub(crate) fn is_quoted(self) -> bool {
+        ['"', '\'', '`'].iter().any(|&quote| self.before.ends_with(quote) && self.after.starts_with(quote))
+    }
 }
 
 /// The last part of a path.
 pub(crate) fn name_of(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// All but the last part of a path.
+pub(crate) fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// What follows the last dot of a file's name, or nothing.

@@ -1,0 +1,232 @@
+//! Compares the routes that §I lists with those that the code serves.
+
+use super::Judged;
+use super::claims::{Claim, ListedRoute, Thing};
+use crate::drift::Verdict;
+use crate::drift::code::{Code, UNKNOWN};
+use crate::drift::project::{File, Mention, Project, Role};
+use crate::drift::report::{Judgement, listed};
+use crate::drift::routes::{self, Response, Route};
+
+pub(super) struct Comparison<'a> {
+    project: &'a Project<'a>,
+    routes: Vec<Route<'a>>,
+    listed: Vec<&'a ListedRoute<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Segment<'a> {
+    Literal(&'a str),
+    Parameter,
+    /// Any number of segments: a `*` in §I, or a part of the code's path that is computed.
+    Any,
+}
+
+impl<'a> Comparison<'a> {
+    pub(super) fn new(code: &'a Code<'a>, claims: &[&'a Claim<'a>]) -> Self {
+        let route_of = |claim: &&'a Claim<'a>| match &claim.thing {
+            Thing::Route(route) => Some(route),
+            _ => None,
+        };
+        let listed: Vec<_> = claims.iter().filter_map(route_of).collect();
+        let routes = if listed.is_empty() { Vec::new() } else { routes::find(code) };
+        Self { project: code.project, routes, listed }
+    }
+
+    pub(super) fn judge(&self, wanted: &ListedRoute, claim: &Claim) -> Judged {
+        let on_path: Vec<&Route> =
+            self.routes.iter().filter(|route| is_on(&wanted.path, &route.path)).collect();
+        let served: Vec<&Route> = on_path.iter().copied().filter(|route| has_method(route, wanted)).collect();
+        let mounted: Vec<&Route> = served.iter().copied().filter(|route| !route.is_adrift).collect();
+        let judgement = if !mounted.is_empty() {
+            judge_keys(wanted, &mounted)
+        } else if let Some(route) = served.first() {
+            Verdict::Unchecked
+                .because("it is declared, but its router is not seen to be mounted")
+                .at([route.place.clone()])
+        } else if let Some(doubt) = self.doubt(wanted, claim) {
+            doubt
+        } else if on_path.is_empty() {
+            Verdict::Missing.because("no route has this path")
+        } else {
+            let mut methods: Vec<&String> = on_path.iter().flat_map(|route| &route.method).collect();
+            methods.dedup();
+            let missing =
+                Verdict::Missing.because(format!("this path is served only for {}", listed(methods)));
+            missing.at(on_path.iter().map(|route| route.place.clone()))
+        };
+        (id_of(wanted.method, &wanted.path), judgement)
+    }
+
+    /// Why a route that was not found may be served all the same.
+    fn doubt(&self, wanted: &ListedRoute, claim: &Claim) -> Option<Judgement> {
+        let unchecked = |why: &str| Verdict::Unchecked.because(why);
+        if self.routes.iter().all(|route| route.is_hidden && route.method.is_none()) {
+            return Some(unchecked("no route of a recognised framework was found"));
+        }
+        let path = segments(&wanted.path);
+        let is_plain =
+            |route: &Route| segments(&route.path).iter().any(|it| matches!(it, Segment::Literal(_)));
+        let mut candidates = self.routes.iter().filter(|route| has_method(route, wanted));
+        if let Some(route) = candidates.find(|route| is_plain(route) && covers(&segments(&route.path), &path))
+        {
+            return Some(
+                unchecked("it may be this route, whose path is partly computed").at([route.place.clone()]),
+            );
+        }
+        // §I may name a base such as `/api` once, and list the routes without it.
+        let bases = self.listed.iter().filter(|base| base.method.is_none() && !base.path.contains('*'));
+        for whole in bases.map(|base| format!("{}{}", base.path, wanted.path)) {
+            if let Some(route) =
+                self.routes.iter().find(|route| has_method(route, wanted) && is_on(&whole, &route.path))
+            {
+                return Some(
+                    Verdict::Match.because(format!("served as `{}`", route.path)).at([route.place.clone()]),
+                );
+            }
+        }
+        let last =
+            path.iter().rev().find_map(|it| if let Segment::Literal(text) = it { Some(*text) } else { None });
+        let is_computed = |file: &File| {
+            self.routes.iter().any(|route| {
+                !is_plain(route) && route.path.contains(UNKNOWN) && route.place.path == file.path
+            })
+        };
+        let is_in_path = |it: &Mention| it.before.ends_with(['/', '"', '\'']) && it.file.role.is_source();
+        let mentions = || last.into_iter().flat_map(|last| self.project.mentions(last)).filter(is_in_path);
+        if let Some(mention) = mentions().find(|it| is_computed(it.file) || is_routed_otherwise(it)) {
+            return Some(
+                unchecked("it may be routed here, in a way that is not recognised").at([mention.place()]),
+            );
+        }
+        // A path with no method may be a page that a front end routes, or a folder.
+        let is_like_the_api = self.routes.iter().any(|route| segments(&route.path).first() == path.first());
+        let is_a_page = || {
+            last.is_none()
+                || mentions().next().is_some()
+                || self.project.under(wanted.path.trim_matches('/')).next().is_some()
+        };
+        (wanted.method.is_none()
+            && !is_like_the_api
+            && (is_a_page() || !(claim.is_labelled || claim.is_unlabelled)))
+            .then(|| unchecked("no server route has this path, but it may be a page or a folder"))
+    }
+
+    /// The routes that §I does not list, if it lists any. `text` is all of §I.
+    pub(super) fn extras(&self, text: &str) -> Vec<Judged> {
+        let is_listed = |route: &Route| {
+            let is_under = |it: &ListedRoute| {
+                route.path.len() > 1
+                    && route.method.is_none()
+                    && it.path.starts_with(&format!("{}/", route.path))
+            };
+            self.listed
+                .iter()
+                .any(|it| has_method(route, it) && (is_on(&it.path, &route.path) || is_under(it)))
+                || (route.path.len() > 1
+                    && text.contains(&format!("{} ", id_of(route.method.as_deref(), &route.path))))
+        };
+        let is_plumbing = |route: &Route| {
+            matches!(route.method.as_deref(), Some("HEAD" | "OPTIONS")) || route.path.starts_with("/*")
+        };
+        let shown = self
+            .routes
+            .iter()
+            .filter(|route| !route.is_hidden && !route.is_adrift && !route.path.contains(UNKNOWN));
+        let extra =
+            |route: &Route| Verdict::Extra.because("§I does not list this route").at([route.place.clone()]);
+        shown
+            .filter(|route| !is_plumbing(route) && !is_listed(route))
+            .map(|route| (id_of(route.method.as_deref(), &route.path), extra(route)))
+            .collect()
+    }
+}
+
+fn id_of(method: Option<&str>, path: &str) -> String {
+    method.map_or_else(|| path.to_owned(), |method| format!("{method} {path}"))
+}
+
+fn has_method(route: &Route, wanted: &ListedRoute) -> bool {
+    let (Some(served), Some(wanted)) = (route.method.as_deref(), wanted.method) else { return true };
+    served == wanted || (served, wanted) == ("GET", "HEAD")
+}
+
+fn judge_keys(wanted: &ListedRoute, routes: &[&Route]) -> Judgement {
+    let places = routes.iter().map(|route| route.place.clone());
+    if wanted.keys.is_empty() {
+        return Verdict::Match.because("it is served").at(places.take(1));
+    }
+    let responses: Vec<Response> =
+        routes.iter().filter_map(|route| route.handler).map(Response::of).collect();
+    let mut sent: Vec<&str> = responses.iter().flat_map(|response| &response.keys).copied().collect();
+    sent.sort_unstable();
+    sent.dedup();
+    let absent: Vec<&&str> = wanted.keys.iter().filter(|key| !sent.contains(key)).collect();
+    if absent.is_empty() {
+        Verdict::Match.because("it is served, with the listed keys").at(places)
+    } else if responses.len() < routes.len() || responses.iter().any(|response| response.is_open) {
+        Verdict::Match
+            .because("it is served; its keys were not compared, as its response is no literal")
+            .at(places)
+    } else {
+        let literals = responses.iter().filter_map(|response| response.at).map(|literal| literal.place());
+        Verdict::Drift
+            .because(format!("it returns `{{{}}}`, without {}", sent.join(", "), listed(absent)))
+            .at(literals.chain(places))
+    }
+}
+
+/// Whether a mention of a path is in a file of some other web framework, or is compared with a request's.
+fn is_routed_otherwise(mention: &Mention) -> bool {
+    let framework = regex!(
+        r#"gin-gonic|labstack/echo|go-chi|gorilla/mux|gofiber|httprouter|["']@?(?:hono|fastify|koa|nestjs|elysia|hapi|trpc)["'/]"#
+        r"|django|aiohttp import web|starlette\.routing|litestar|sanic|tornado|flask_rest|rocket::|warp::|poem::|salvo::"
+        r"|Mapping\(|Route::|\.Map(?:Get|Post)|\[Http(?:Get|Post)|routes\.draw|rewrites\("
+    );
+    let is_compared = regex!(r"(?:[pP]ath|pathname|url|URL)(?:\(\))? *(?:===?|\.starts[wW_])|^[ \t]*case ")
+        .is_match(mention.before);
+    (is_compared && mention.before.contains('/'))
+        || framework.is_match(&mention.file.text)
+        || (mention.file.role == Role::OtherSource && mention.before.contains("oute"))
+}
+
+fn segments(path: &str) -> Vec<Segment<'_>> {
+    let is_parameter = |text: &str| text.starts_with([':', '*', '$']) || text.contains(['{', '[', '<']);
+    let segment = |text| match text {
+        "*" | "**" | "..." | "…" => Segment::Any,
+        _ if str::contains(text, UNKNOWN) => Segment::Any,
+        _ if is_parameter(text) => Segment::Parameter,
+        _ => Segment::Literal(text),
+    };
+    let mut segments = Vec::new();
+    for text in path.split('/').filter(|text| !text.is_empty()) {
+        // `/orders*` is `/orders` and all under it.
+        match text
+            .strip_suffix('*')
+            .filter(|stem| stem.ends_with(char::is_alphanumeric) && !is_parameter(stem))
+        {
+            Some(stem) => segments.extend([segment(stem), Segment::Any]),
+            None => segments.push(segment(text)),
+        }
+    }
+    segments
+}
+
+/// Whether the code's path is the one that §I lists, or one of those that its `*` stands for.
+fn is_on(listed: &str, served: &str) -> bool {
+    !served.contains(UNKNOWN) && covers(&segments(listed), &segments(served))
+}
+
+fn covers(pattern: &[Segment], path: &[Segment]) -> bool {
+    // For each length, whether the pattern so far covers that much of the path.
+    let mut covered: Vec<bool> = (0..=path.len()).map(|length| length == 0).collect();
+    for segment in pattern {
+        let shortest = covered.iter().position(|&is_covered| is_covered);
+        let step = |length: usize| match segment {
+            Segment::Any => shortest.is_some_and(|shortest| shortest <= length),
+            _ => length > 0 && covered[length - 1] && path[length - 1] == *segment,
+        };
+        covered = (0..=path.len()).map(step).collect();
+    }
+    covered[path.len()]
+}

@@ -1,0 +1,301 @@
+//! A function's name, parameters and return type, read the same way from §I and from code.
+
+use crate::drift::brackets;
+use crate::drift::project::is_among;
+
+/// Spellings of one type in the languages and in prose. The first stands for the rest.
+const SYNONYMS: [&str; 7] = [
+    "string str",
+    "number int integer float double i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 usize isize f32 f64 int8 int16 int32 \
+     int64 uint uint8 uint16 uint32 uint64 float32 float64",
+    "bool boolean",
+    "list vec array sequence slice readonlyarray",
+    "map dict hashmap btreemap record mapping",
+    "none null nil void undefined optional option",
+    "func fn fnmut fnonce callable function",
+];
+/// Words of a type that §I may leave out or put in without meaning another type.
+const INCIDENTAL: &str =
+    "mut dyn impl const readonly promise awaitable result box arc rc union send sync static";
+
+pub(super) struct Signature<'a> {
+    /// The name as it is spelled, with the type or module in front.
+    pub(super) spelled: &'a str,
+    pub(super) name: &'a str,
+    /// The type or module that it is said to belong to, or nothing.
+    pub(super) owner: &'a str,
+    /// Whether it starts with a keyword such as `func`, and so is no call.
+    pub(super) is_declaration: bool,
+    parameters: &'a str,
+    returns: &'a str,
+    /// Whether the return type stands after an arrow, where prose is as likely.
+    is_return_loose: bool,
+}
+
+impl<'a> Signature<'a> {
+    /// The signature that `text` starts with, and its length.
+    pub(super) fn read(text: &'a str) -> Option<(Self, usize)> {
+        let head = regex!(
+            r"^(?:(?:pub|export|async) )*((?:fn|def|func|function) )?(?:\((?:[0-9A-Za-z_]+ )?\*?([0-9A-Za-z_]+)(?:\[[^\]]*\])?\)[ .])?"
+            r"((?:([A-Za-z_][0-9A-Za-z_]*)(?:\.|::|#))*([A-Za-z_][0-9A-Za-z_]*))[(<\[]"
+        )
+        .captures(text)?;
+        let part = |group| head.get(group).map_or("", |part| part.as_str());
+        let mut signature = Self::after_name(part(5), &text[head.get(3)?.end()..])?;
+        (signature.spelled, signature.is_declaration) = (part(3), !part(1).is_empty());
+        signature.owner = if part(2).is_empty() { part(4) } else { part(2) };
+        let last = if signature.returns.is_empty() { signature.parameters } else { signature.returns };
+        let end = last.as_ptr().addr() - text.as_ptr().addr()
+            + last.len()
+            + usize::from(signature.returns.is_empty());
+        // `flag(s)` is a plural, and `func(int)` a type.
+        let is_prose = (signature.parameters == "s"
+            && !signature.is_declaration
+            && !signature.name.contains(['_'])
+            && signature.name == signature.name.to_lowercase())
+            || is_among(signature.name, "func fn function require import");
+        (!is_prose).then_some((signature, end))
+    }
+
+    /// The signature of `name`, given the text that follows it.
+    pub(super) fn after_name(name: &'a str, text: &'a str) -> Option<Self> {
+        let text = if text.starts_with(['<', '[']) { brackets::group(text)?.1 } else { text };
+        let (parameters, rest) = brackets::group(text).filter(|_| text.starts_with('('))?;
+        let returns = return_type(rest);
+        Some(Self {
+            spelled: name,
+            name,
+            owner: "",
+            is_declaration: false,
+            parameters,
+            returns,
+            is_return_loose: false,
+        })
+    }
+
+    /// Takes the return type from what follows the line's arrow, if that is a type and no sentence.
+    pub(super) fn read_return(&mut self, tail: &'a str) {
+        let found = regex!(r"^ *(?:`([^`]+)`|((?:[^ (\[<]|[(\[<].*[)\]>])+)) *(?:$|//|#|—|;)").captures(tail);
+        let Some(text) = found.and_then(|found| found.get(1).or(found.get(2))).map(|text| text.as_str())
+        else {
+            return;
+        };
+        let is_type = |word: &str| {
+            word.starts_with(char::is_uppercase)
+                || is_among(word, "error bytes")
+                || SYNONYMS.iter().any(|names| is_among(word, names))
+        };
+        let first = regex!("[A-Za-z_][0-9A-Za-z_]*")
+            .find_iter(text)
+            .find(|word| !text[word.end()..].starts_with(['.', ':']));
+        if self.returns.is_empty()
+            && first.is_some_and(|word| is_type(word.as_str()))
+            && !text.contains(['{', '"', '\''])
+        {
+            (self.returns, self.is_return_loose) = (text.trim_end_matches('.'), true);
+        }
+    }
+
+    /// How `actual` differs from this, which §I lists.
+    pub(super) fn differences(&self, actual: &Self, is_go: bool) -> Vec<String> {
+        let mut differences = Vec::new();
+        let [listed, declared] = [self, actual].map(|it| Parameter::list(it.parameters));
+        if !self.parameters_fit(&listed, &declared, is_go) {
+            let [listed, declared] = [self, actual].map(|it| squeezed(it.parameters));
+            differences.push(format!("takes `({declared})`, not `({listed})`"));
+        }
+        // Where the language needs a return type, none means that nothing is returned.
+        let is_stated = !actual.returns.is_empty() || (is_go && !self.is_return_loose);
+        if !self.returns.is_empty() && is_stated && !types_agree(self.returns, actual.returns) {
+            let returns = if actual.returns.is_empty() {
+                "nothing".to_owned()
+            } else {
+                format!("`{}`", squeezed(actual.returns))
+            };
+            differences.push(format!("returns {returns}, not `{}`", self.returns));
+        }
+        differences
+    }
+
+    fn parameters_fit(&self, listed: &[Parameter], declared: &[Parameter], is_go: bool) -> bool {
+        let is_example = listed.iter().any(|it| it.name.is_empty() && it.kind.is_empty());
+        // `name()` is how people mention a function.
+        if is_example || (listed.is_empty() && !self.is_declaration) {
+            return true;
+        }
+        let is_abridged = regex!(r"(?:^|[ ,])(?:\.\.\.|…)")
+            .find(self.parameters)
+            .is_some_and(|dots| dots.end() == self.parameters.trim_end().len());
+        let mut rest = declared;
+        for parameter in listed {
+            let Some(position) = rest.iter().position(|it| parameter.fits(it, is_go)) else {
+                // A keyword argument can be passed in any order, or be one of `**kwargs`.
+                if declared.iter().any(|it| it.takes_any || (it.is_optional && parameter.fits(it, is_go))) {
+                    continue;
+                }
+                return false;
+            };
+            if !is_abridged && rest[..position].iter().any(|it| !it.is_optional && !it.is_context()) {
+                return false;
+            }
+            rest = &rest[position + 1..];
+        }
+        is_abridged || rest.iter().all(|it| it.is_optional)
+    }
+}
+
+/// The type in `-> T`, `: T` or Go's `T` at the start of `rest`.
+fn return_type(rest: &str) -> &str {
+    let marked = ["->", ":"].iter().find_map(|mark| rest.trim_start_matches(' ').strip_prefix(mark));
+    let Some(text) = marked.or_else(|| rest.strip_prefix(' ')).map(|text| text.trim_start_matches(' '))
+    else {
+        return "";
+    };
+    let ends = |&(at, c): &(usize, char)| match c {
+        '{' => {
+            (at > 0 || marked.is_none())
+                && !text[..at].ends_with("interface")
+                && !text[..at].ends_with("struct")
+        }
+        ':' => !text[at + 1..].starts_with(':') && !text[..at].ends_with(':'),
+        // A type has a blank only around a bar, or after a word such as `impl`.
+        ' ' => {
+            !regex!(r"(?:(?-u:\b)(?:mut|dyn|impl|chan|readonly)|'[a-z_]+|[|+)])$").is_match(&text[..at])
+                && !text[at..].starts_with(" |")
+        }
+        _ => "\n;,=/#`→—".contains(c),
+    };
+    let text = text[..brackets::top_level(text).find(ends).map_or(text.len(), |(at, _)| at)].trim_end();
+    let is_go_type = regex!(
+        r"^(?:[*\[(A-Z]|<-|(?:error|bool|string|byte|rune|any|u?int[0-9]*|float[0-9]+)$|(?:func|map|chan|interface)(?-u:\b)|[a-z0-9]+\.[A-Z])"
+    );
+    if marked.is_some()
+        || (is_go_type.is_match(text) && !regex!(r"^\((?:[VTB][0-9]|[a-z]+ [a-z]+ )").is_match(text))
+    {
+        text
+    } else {
+        ""
+    }
+}
+
+#[derive(Default)]
+struct Parameter<'a> {
+    name: &'a str,
+    /// Its type, or nothing.
+    kind: &'a str,
+    is_optional: bool,
+    /// Whether it is `**kwargs`, or an object whose keys are not spelled out.
+    takes_any: bool,
+}
+
+impl<'a> Parameter<'a> {
+    fn list(text: &'a str) -> Vec<Self> {
+        let is_own = |part: &&str| {
+            regex!(r"^(?:(?:&(?:'[a-z]+ )?)?(?:mut )?(?:self|cls|this)(?::.*)?|[*/]|\.\.\.|…)$")
+                .is_match(part)
+        };
+        let mut parameters = Vec::new();
+        for part in brackets::split(text, ',').into_iter().filter(|part| !is_own(part)) {
+            match brackets::group(part).filter(|_| part.starts_with('{')) {
+                Some((keys, _)) => {
+                    let keys = brackets::split(keys, ',').into_iter().map(Self::read);
+                    parameters.extend(keys.map(|key| Self { is_optional: true, kind: "", ..key }));
+                }
+                None => parameters.push(Self::read(part)),
+            }
+        }
+        parameters
+    }
+
+    fn read(text: &'a str) -> Self {
+        let declaration = brackets::top_level(text)
+            .find(|&(at, c)| c == '=' && !text[at..].starts_with("=>"))
+            .map_or(text, |(at, _)| text[..at].trim_end());
+        let form = regex!(
+            r"(?s)^(?:(?:mut|private|public|readonly) )*\[?(\*\*|\*|\.\.\.|&)?([A-Za-z_$][0-9A-Za-z_]*)\]?(\?|\.\.\.|\[\])?(?: *: *([^:].*)| +(.+))?$"
+        );
+        let Some(parts) = form.captures(declaration) else {
+            let is_type = regex!(r"^[*&\[]*[\]A-Za-z_]").is_match(declaration);
+            return Self { kind: if is_type { declaration } else { "" }, ..Self::default() };
+        };
+        let part = |group| parts.get(group).map_or("", |part| part.as_str());
+        let kind = if part(4).is_empty() { part(5) } else { part(4) };
+        let is_variadic =
+            matches!(part(1), "*" | "**" | "...") || part(3) == "..." || kind.starts_with("...");
+        let is_optional =
+            is_variadic || part(3) == "?" || declaration.len() < text.len() || text.starts_with('[');
+        let takes_any =
+            part(1) == "**" || (kind.is_empty() && is_among(part(2), "options opts props config params"));
+        Self { name: part(2), kind, is_optional, takes_any }
+    }
+
+    /// Whether this, as §I lists it, can be `declared`. A lone word may be the name or the type.
+    fn fits(&self, declared: &Self, is_go: bool) -> bool {
+        let types_fit =
+            self.kind.is_empty() || declared.kind.is_empty() || types_agree(self.kind, declared.kind);
+        let is_unnamed = self.name.is_empty() || declared.name.is_empty() || declared.name == "_";
+        let is_its_type = self.kind.is_empty() && types_agree(self.name, declared.kind);
+        // No caller of a Go function sees the names, so with the same type they are the same parameter.
+        let is_positional = is_go && self.name.len() == 1;
+        is_its_type || (types_fit && (is_unnamed || is_positional || names_agree(self.name, declared.name)))
+    }
+
+    fn is_context(&self) -> bool {
+        self.kind.ends_with("Context")
+    }
+}
+
+/// Whether two names are the same but for case, or one is short for the other, as `pw` is for `password`.
+fn names_agree(a: &str, b: &str) -> bool {
+    let mut pair = [a, b].map(|name| name.to_lowercase().replace('_', ""));
+    pair.sort_by_key(String::len);
+    let [short, long] = pair;
+    let mut letters = long.chars();
+    let is_contraction = short.len() <= 4
+        && short.get(..1) == long.get(..1)
+        && short.chars().all(|c| letters.any(|other| other == c));
+    short == long || is_contraction
+}
+
+/// Whether `declared` has every word of `listed`, and is no list, map or option where that is none.
+fn types_agree(listed: &str, declared: &str) -> bool {
+    let [listed, declared] = [listed, declared].map(words_of);
+    let is_left_out = |word: &String| {
+        is_among(word, "list map")
+            && !listed.contains(word)
+            && !listed.iter().any(|it| is_among(it, "list map func"))
+    };
+    let is_nothing = |words: &[String]| words.iter().all(|word| word == "none");
+    if is_nothing(&listed) {
+        return listed.is_empty()
+            || is_nothing(&declared)
+            || declared.iter().any(|word| word.ends_with("error"));
+    }
+    listed.iter().all(|word| declared.contains(word)) && !declared.iter().any(is_left_out)
+}
+
+fn words_of(kind: &str) -> Vec<String> {
+    // Modules, lifetimes and the names of a callback's parameters or of results are no part of a type.
+    let noise = regex!(r"'[a-z_]+|[A-Za-z_][0-9A-Za-z_]*(?:\.|::)|[a-z][0-9A-Za-z_]*\??: ");
+    let kind = noise
+        .replace_all(&kind.replace("...", " "), "")
+        .replace("[]", " list ")
+        .replace("&[", " list [")
+        .replace("=>", " func ");
+    let kind = regex!(r"([(,]) *[a-z][0-9A-Za-z_]* +([*A-Za-z\[])").replace_all(&kind, "$1$2").to_lowercase();
+    let words = kind
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty() && !is_among(word, INCIDENTAL));
+    let canonical = |word| {
+        SYNONYMS
+            .iter()
+            .find(|names| is_among(word, names))
+            .and_then(|names| names.split(' ').next())
+            .unwrap_or(word)
+    };
+    words.map(|word| canonical(word).to_owned()).collect()
+}
+
+fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").trim_end_matches(',').to_owned()
+}

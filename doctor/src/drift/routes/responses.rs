@@ -1,0 +1,150 @@
+//! The keys of the JSON that a handler answers with, where it spells them out.
+
+use crate::drift::code::{Call, Expr};
+use crate::source::Language;
+
+/// How many wrappers, such as `Ok(Json(…))`, are looked through.
+const MAX_WRAPPERS: usize = 8;
+
+/// What a handler sends when it succeeds.
+pub(crate) struct Response<'a> {
+    pub(crate) keys: Vec<&'a str>,
+    /// Whether it can also send something whose keys are not seen.
+    pub(crate) is_open: bool,
+    /// The first literal.
+    pub(crate) at: Option<Expr<'a>>,
+}
+
+impl<'a> Response<'a> {
+    pub(crate) fn of(handler: Expr<'a>) -> Self {
+        let mut functions = handler.functions();
+        // In `guarded(async (req, res) => …)` the handler is the argument.
+        if let Some(inner) =
+            handler.as_call().and_then(|wrapper| wrapper.args.last().copied()).filter(|it| it.is_function())
+        {
+            functions = vec![inner];
+        }
+        let mut response = Self { keys: Vec::new(), is_open: false, at: None };
+        for function in functions {
+            for payload in payloads(function) {
+                response.add(payload, function);
+            }
+        }
+        response.is_open |= response.at.is_none();
+        response
+    }
+
+    fn add(&mut self, payload: Expr<'a>, function: Expr<'a>) {
+        // A variable that is named twice is only filled and sent, so nothing can have added to it.
+        let is_plain_variable = payload.kind() == "identifier"
+            && function.descendants(&["identifier"]).iter().filter(|it| it.text() == payload.text()).count()
+                == 2;
+        let literals =
+            if is_plain_variable { payload.trace(|it| it.as_call().is_some()) } else { vec![payload] };
+        for literal in literals {
+            match keys_of(literal) {
+                Some(keys) if keys.contains(&Some("error")) && keys.len() <= 2 => {
+                    self.keys.extend(keys.into_iter().flatten())
+                }
+                Some(keys) => {
+                    self.is_open |= keys.contains(&None);
+                    self.keys.extend(keys.into_iter().flatten());
+                    self.at = self.at.or(Some(literal));
+                }
+                None => self.is_open = true,
+            }
+        }
+    }
+}
+
+/// What a function sends, less what it sends with the status of an error.
+fn payloads(function: Expr<'_>) -> Vec<Expr<'_>> {
+    let sent = match function.language() {
+        Language::Python => function.returns(),
+        _ => function.calls().into_iter().filter(sends_json).map(|call| call.expr).collect(),
+    };
+    let succeeds = |sent: Expr, payload: Expr| {
+        let around = sent.text().replacen(payload.text(), "", 1);
+        !regex!(r"(?-u:\b)[45][0-9][0-9](?-u:\b)|_[45][0-9][0-9]_|(?i-u:bad_?request|not_?found|unauthorized|forbidden|conflict|error|unprocessable)")
+            .is_match(&around)
+    };
+    sent.into_iter()
+        .map(|sent| (sent, unwrapped(sent)))
+        .filter(|&(sent, payload)| succeeds(sent, payload))
+        .map(|(_, payload)| payload)
+        .collect()
+}
+
+fn sends_json(call: &Call) -> bool {
+    let name = call.name.to_lowercase();
+    let is_sender = ["json", "encode", "send"].contains(&name.as_str())
+        || regex!("^(?:write|respond|send|render).*json|^respond$|^jsonresponse$").is_match(&name);
+    // `client.post(url).json(body)` is a request.
+    let is_request = call.chain().any(|link| ["post", "put", "patch"].contains(&link.name));
+    is_sender && !call.args.is_empty() && !is_request
+}
+
+/// The value inside `jsonify(value), 201` and its like.
+fn unwrapped(mut sent: Expr<'_>) -> Expr<'_> {
+    for _ in 0..MAX_WRAPPERS {
+        let inner = match sent.as_call() {
+            Some(call) if sent.language() == Language::Go => {
+                call.args.last().copied().filter(|_| sends_json(&call))
+            }
+            Some(call)
+                if sends_json(&call) || matches!(call.name, "jsonify" | "JSONResponse" | "make_response") =>
+            {
+                call.arg(0).or_else(|| call.keyword("content"))
+            }
+            None if matches!(
+                sent.kind(),
+                "expression_list" | "tuple" | "parenthesized_expression" | "reference_expression"
+            ) =>
+            {
+                sent.children().first().copied()
+            }
+            _ => None,
+        };
+        let Some(inner) = inner else { break };
+        sent = inner;
+    }
+    sent
+}
+
+/// The keys of a literal, with nothing for each entry that is spread or computed.
+fn keys_of(literal: Expr<'_>) -> Option<Vec<Option<&str>>> {
+    if let Some(call) = literal.as_call() {
+        let keys =
+            call.keywords().into_iter().map(|(key, _)| Some(key)).chain(call.args.iter().map(|_| None));
+        return matches!(call.name, "jsonify" | "dict").then(|| keys.collect());
+    }
+    match literal.kind() {
+        "macro_invocation" if literal.field("macro")?.text().ends_with("json") => {
+            let object =
+                *literal.children().pop()?.children().first().filter(|it| it.text().starts_with('{'))?;
+            let strings = object.children().into_iter().filter(|token| token.is_string());
+            Some(
+                strings
+                    .filter(|key| key.is_followed_by(":"))
+                    .map(|key| Some(key.text().trim_matches('"')))
+                    .collect(),
+            )
+        }
+        "struct_expression" => {
+            let [definition] = literal.field("name")?.origins(|it| it.kind() == "struct_item")[..] else {
+                return None;
+            };
+            let is_renamed = definition.text().contains("serde(")
+                || definition.decorators().iter().any(|it| it.text().starts_with("serde"));
+            let fields = definition
+                .field("body")?
+                .children()
+                .into_iter()
+                .filter(|it| it.kind() == "field_declaration");
+            (!is_renamed).then(|| fields.map(|field| Some(field.name())).collect())
+        }
+        // The tags of a Go struct, not its fields, give the keys.
+        "composite_literal" if !literal.text().starts_with("map[") => None,
+        _ => Some(literal.as_record()?.into_iter().map(|(key, _)| key).collect()),
+    }
+}
