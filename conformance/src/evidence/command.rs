@@ -30,6 +30,8 @@ pub enum Format {
     Libtest,
     /// What `go test -json` prints.
     GoJson,
+    /// What `jest --json` writes.
+    JestJson,
 }
 
 impl TestCommand {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use doctor::source::{folders_above, joined, split};
 use regex::Regex;
 use serde::Deserialize;
 
@@ -126,27 +127,4 @@ impl Manifest {
 
 pub(super) fn is_manifest(path: &str) -> bool {
     matches!(split(path).1, "Cargo.toml" | "go.mod")
-}
-
-/// A path's folder, which is empty at the top, and its last part.
-pub(super) fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
-}
-
-/// `path` under `folder`, without `.` and `..`.
-pub(super) fn joined(folder: &str, path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
-}
-
-/// The folders that hold `path`, nearest first, down to the empty one.
-pub(super) fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""])
 }

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use doctor::index::{Link, Test, apparent_links, links_in, may_hold_link, may_hold_tests, tests_in};
-use doctor::source::{Syntax, read, scan};
+use doctor::source::{Syntax, folders_above, read, scan, split};
 use rayon::prelude::*;
 
 use super::fit::home_of;
-use super::packages::{Packages, folders_above, is_manifest, split};
+use super::packages::{Packages, is_manifest};
 use super::words::{Word, WordIndex, words};
 
 /// The endings of source files. A link in one whose language is not understood gets a warning.

@@ -1,9 +1,9 @@
 //! Go's results: an import path, and a name such as `TestAdd/two_items#01`.
 
 use doctor::index::Test;
+use doctor::source::split;
 
 use super::{EXACT, Fit, Matcher, ends_with, is_inside, pattern};
-use crate::evidence::packages::split;
 use crate::evidence::report::Case;
 use crate::evidence::words::fills;
 

@@ -6,10 +6,10 @@ mod rust;
 mod script;
 
 use doctor::index::Test;
-use doctor::source::Language;
+use doctor::source::{Language, folders_above, joined, split};
 
 use super::TestRun;
-use super::packages::{Packages, folders_above, joined, split};
+use super::packages::Packages;
 use super::report::Case;
 use super::words::{Word, fills, fixed_words, parts_of, words};
 

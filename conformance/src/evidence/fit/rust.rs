@@ -1,9 +1,10 @@
 //! Rust's results: a binary, and a path such as `cart::tests::adds` that starts at its root file.
 
 use doctor::index::Test;
+use doctor::source::{joined, split};
 
 use super::{EXACT, Fit, Matcher, home_of};
-use crate::evidence::packages::{Packages, joined, split};
+use crate::evidence::packages::Packages;
 use crate::evidence::report::Case;
 
 /// A chain of `#[path]` attributes is followed this far, so that a cycle ends.

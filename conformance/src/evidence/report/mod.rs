@@ -2,6 +2,7 @@
 
 pub(super) mod files;
 mod go_json;
+mod jest_json;
 mod junit;
 mod libtest;
 
@@ -107,6 +108,7 @@ pub(super) fn read(format: Format, bytes: &[u8], folder: &Path) -> Reading {
         Format::Junit => junit::read(&text),
         Format::Libtest => libtest::read(&text, folder),
         Format::GoJson => go_json::read(&text),
+        Format::JestJson => jest_json::read(&text),
     }
 }
 

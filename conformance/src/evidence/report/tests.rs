@@ -1,9 +1,9 @@
-//! Tests of the three readers, through small reports.
+//! Tests of the readers, through small reports.
 
 use std::path::Path;
 
 use super::read;
-use crate::evidence::Format::{self, GoJson, Junit, Libtest};
+use crate::evidence::Format::{self, GoJson, JestJson, Junit, Libtest};
 
 /// Expects a sound report with these results, each as `name Outcome`.
 #[track_caller]
@@ -138,4 +138,38 @@ fn a_go_test_ends_with_its_own_event_or_with_its_package() {
 fn go_events_that_stop_early_are_a_fault() {
     check_fault(GoJson, &events(&[("start", ""), ("run", "TestA"), ("pass", "TestA")]), "cut off");
     check_fault(GoJson, "ok  \texample.com/shop\t0.01s", "no event");
+}
+
+fn jest_report(file_status: &str, results: &[&str]) -> String {
+    let result = |fields| format!(r#"{{"ancestorTitles":["g"],"title":"t",{fields}}}"#);
+    let results = results.iter().map(result).collect::<Vec<_>>().join(",");
+    format!(
+        r#"{{"testResults":[{{"name":"a.js","status":"{file_status}","assertionResults":[{results}]}}]}}"#
+    )
+}
+
+#[test]
+fn a_jest_result_passes_only_if_it_ran_and_held() {
+    for (fields, outcome) in [
+        (r#""status":"passed""#, "Passed"),
+        (r#""status":"failed""#, "Failed"),
+        (r#""status":"pending""#, "Skipped"),
+        (r#""status":"todo""#, "Skipped"),
+        (r#""status":"passed","failing":true"#, "Skipped"),
+    ] {
+        check(JestJson, &jest_report("passed", &[fields]), &[&format!("a.js > g > t {outcome}")]);
+    }
+}
+
+#[test]
+fn a_jest_file_that_fails_outside_its_tests_fails_them_all() {
+    check(JestJson, &jest_report("failed", &[]), &["a.js Failed"]);
+    check(JestJson, &jest_report("failed", &[r#""status":"passed""#]), &["a.js > g > t Failed"]);
+}
+
+#[test]
+fn a_jest_report_that_is_not_whole_has_a_fault() {
+    check_fault(JestJson, &jest_report("passed", &[])[..30], "is not what `jest --json` writes");
+    check_fault(JestJson, "{}", "is not what `jest --json` writes");
+    check_fault(JestJson, r#"{"testResults":[],"wasInterrupted":true}"#, "interrupted");
 }
