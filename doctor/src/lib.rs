@@ -2,4 +2,5 @@
 
 pub mod drift;
 pub mod index;
+pub mod runners;
 pub mod source;

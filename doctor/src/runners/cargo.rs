@@ -1,0 +1,38 @@
+//! Cargo: one command for each workspace, and for each package outside a workspace.
+
+use std::collections::BTreeSet;
+
+use super::tree::{Tree, inside, upward};
+use super::{Found, Suite};
+use crate::index::may_hold_tests;
+use crate::source::joined;
+
+const MANIFEST: &str = "Cargo.toml";
+
+pub(super) fn recognise(tree: &Tree, found: &mut Found) {
+    let is_test = |path: &str| path.ends_with(".rs") && may_hold_tests(path, &tree.text("", path));
+    let packages = tree.tests_by_package(MANIFEST, is_test).into_keys();
+    // `cargo test` succeeds with no tests, and finds those in doc comments.
+    let packages = packages.chain(tree.lists("", MANIFEST).then_some(""));
+    let folders: BTreeSet<&str> = packages.map(|it| workspace_of(tree, it).unwrap_or(it)).collect();
+    for folder in folders {
+        let scope = if tree.toml(folder, MANIFEST)["workspace"].is_object() { " --workspace" } else { "" };
+        found.suites.push(Suite {
+            runner: "cargo",
+            folder: folder.to_owned(),
+            command: format!("cargo test{scope} --no-fail-fast"),
+            format: Some("libtest"),
+        });
+    }
+}
+
+/// Cargo refuses a package under a workspace that neither holds nor excludes it.
+fn workspace_of<'p>(tree: &Tree, package: &'p str) -> Option<&'p str> {
+    upward(package).find(|folder| {
+        let manifest = tree.toml(folder, MANIFEST);
+        let excluded = manifest["workspace"]["exclude"].as_array().into_iter().flatten();
+        let mut excluded = excluded.filter_map(|path| Some(joined(folder, path.as_str()?)));
+        manifest["workspace"].is_object()
+            && !excluded.any(|path| path == package || inside(&path, package).is_some())
+    })
+}
