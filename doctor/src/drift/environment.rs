@@ -56,22 +56,33 @@ pub(crate) fn is_read_indirectly(mention: Mention) -> bool {
     let is_read_constant = || {
         let constant =
             regex!(r#"([A-Za-z_][0-9A-Za-z_]*)(?: *:[^=]+)? *:?= *["']$"#).captures(mention.before)?;
-        let uses = regex!(r"(?:[eE]nv(?:iron)?(?:\.get)?|env::var(?:_os)?)(?:[(\[]| = )&?([0-9A-Za-z_]+)")
-            .captures_iter(&mention.file.text);
-        uses.into_iter().find(|used| used[1] == constant[1])
+        read_names(mention.file).find(|name| *name == &constant[1])
+    };
+    // `for key in ["A", "B"] { env::var(key) }`
+    let is_read_in_a_loop = || {
+        let each = regex!(r"for \(?(?:const |let |_, )?([0-9A-Za-z_]+) (?:in|of|:= range) ")
+            .captures(mention.before)?;
+        read_names(mention.file).find(|name| *name == &each[1])
     };
     mention.file.role.is_source()
-        && (is_member || (mention.is_quoted() && ((is_passed && !is_set) || is_read_constant().is_some())))
+        && (is_member
+            || (mention.is_quoted()
+                && ((is_passed && !is_set) || is_read_constant().or_else(is_read_in_a_loop).is_some())))
+}
+
+/// The constants and variables that a file uses as the name of an environment variable.
+fn read_names(file: &File) -> impl Iterator<Item = &str> {
+    let reads = regex!(r"(?:[eE]nv(?:iron)?(?:\.get)?|env::var(?:_os)?)(?:[(\[]| = )&?([0-9A-Za-z_]+)");
+    reads.captures_iter(&file.text).filter_map(|read| Some(read.get(1)?.as_str()))
 }
 
 /// A place that suggests that `name` is read although it is never spelled out.
 pub(crate) fn computed_read<'a>(project: &'a Project, name: &str) -> Option<Mention<'a>> {
-    const READERS_OF_ALL: [&str; 7] = [
+    const READERS_OF_ALL: [&str; 6] = [
         "AutomaticEnv",
         "envconfig",
-        "envy",
-        "with_prefix",
-        "prefixed",
+        "envy::",
+        "Environment::with_prefix",
         "auto_envvar_prefix",
         "env_nested_delimiter",
     ];
@@ -107,7 +118,9 @@ fn reads_in_source(file: &File) -> Vec<Read<'_>> {
         };
         let range = mark.end() + name.start()..mark.end() + name.end();
         if is_read_at(file.mention(range.clone())) {
-            reads.push(read(name.as_str().to_owned(), range.start));
+            // Vite provides this one itself.
+            let is_provided = file.text[..range.start].ends_with("meta.env.") && name.as_str() == "BASE_URL";
+            reads.extend((!is_provided).then(|| read(name.as_str().to_owned(), range.start)));
         }
     }
     match file.role {
@@ -182,7 +195,12 @@ fn reads_in_script(file: &File) -> Vec<Read<'_>> {
     );
     let read = |name: regex::Match| {
         let mention = file.mention(name.range());
-        let is_set_here = || file.text.contains(&format!("{}=", name.as_str()));
+        let is_set_here = || {
+            let binds = regex!(r"(?-u:\b)(?:read|mapfile|readarray|for|declare|local|getopts) [^$;<]*$");
+            let mut uses =
+                file.text.match_indices(name.as_str()).map(|(at, name)| file.mention(at..at + name.len()));
+            uses.any(|it| it.after.starts_with('=') || binds.is_match(it.before))
+        };
         // `KEY: ${KEY}` in a compose file hands a variable on, and something else must read it.
         let is_handed_on = file.role == Role::Config
             && mention.before.trim_start_matches([' ', '-', '"']).starts_with(name.as_str());

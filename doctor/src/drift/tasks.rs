@@ -10,9 +10,6 @@ use super::report::Judgement;
 use super::spec::{Spec, Status, Task};
 use super::{Finding, Place, SPEC_FILE, Section, Verdict};
 
-/// With more source files than this, a language that none of them is in is not the project's.
-const MIN_SOURCES: usize = 10;
-
 pub(super) fn check(spec: &Spec, project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Finding> {
     let tracked = Tracked::ask(project.root).unwrap_or_else(|complaint| {
         let message = format!("files count as tracked when they are present, as git failed: {complaint}");
@@ -54,6 +51,8 @@ enum Cue {
     Removed,
     /// It is a source or an example, which may be another project's.
     Cited,
+    /// An aside takes it as known, as in "(the `ids.go` set)", so it is no work of this task.
+    Mentioned,
 }
 
 const REMOVING: &str = "remove removes removed removing removal delete deletes deleted deleting drop drops dropped \
@@ -77,7 +76,18 @@ fn names_in(task: &str) -> Vec<Name<'_>> {
         };
         let mut push = |text, is_test| {
             let is_gone = is_among(&previous.to_lowercase(), DENYING) || says_removed_next();
-            names.push(Name { text, is_test, cue: if is_gone { Cue::Removed } else { cue } });
+            let before = &task[..found.start()];
+            let is_known = previous == "the"
+                && !word.contains('/')
+                && before.matches('(').count() > before.matches(')').count();
+            let cue = if is_gone {
+                Cue::Removed
+            } else if is_known {
+                Cue::Mentioned
+            } else {
+                cue
+            };
+            names.push(Name { text, is_test, cue });
         };
         if let Some(parts) =
             regex!(r"^(?:\./)?([^:#]+?)(?::[0-9][0-9-]*|#.*|::?(?:.*::)?([A-Za-z_][0-9A-Za-z_]*))?$")
@@ -197,12 +207,10 @@ impl Tree<'_> {
                 !self.project.files.iter().any(|file| !file.is_test && extension_of(&file.path) == extension)
             }
         };
-        // A Go project that ports `client.cpp` names it in passing.
-        let is_other_language = || {
-            Role::of_extension(extension) == Some(Role::OtherSource)
-                && self.project.files.iter().filter(|file| file.role.is_source()).nth(MIN_SOURCES).is_some()
-        };
-        (is_data && is_used()) || ((name.cue == Cue::Cited || is_other_language()) && is_foreign())
+        name.cue == Cue::Mentioned
+            || self.project.source_of(name.text).is_some()
+            || (is_data && is_used())
+            || ((name.cue == Cue::Cited || self.project.is_foreign_language(extension)) && is_foreign())
     }
 
     /// A task may also mean a file of tests, or a helper or setting whose name is like a test's.

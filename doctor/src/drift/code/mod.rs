@@ -15,11 +15,13 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
+use tree_sitter::Node;
 
 pub(crate) use expr::{Call, Expr};
 use outline::Outline;
 pub(crate) use values::UNKNOWN;
 
+use super::Place;
 use super::project::{File, Project, Role};
 use crate::source::{Language, Syntax};
 
@@ -80,6 +82,19 @@ impl<'a> Code<'a> {
     /// Every call in the files in `language` whose text `marks` matches.
     pub(crate) fn calls(&'a self, language: Language, marks: &regex::Regex) -> Vec<Call<'a>> {
         self.files(language, |file| marks.is_match(&file.text)).into_iter().flat_map(Expr::calls).collect()
+    }
+
+    /// Where `word` stands after a syntax error, in a file that was parsed. What it declares may have been missed.
+    pub(crate) fn hidden_by_error(&self, word: &str) -> Option<Place> {
+        let finder = memchr::memmem::Finder::new(word);
+        self.modules.iter().find_map(|module| {
+            let root = module.syntax.get()?.as_ref()?.root();
+            let broken =
+                root.children(&mut root.walk()).find(Node::has_error).or(root.is_error().then_some(root))?;
+            let mention =
+                module.file.mentions(&finder).into_iter().find(|it| it.offset >= broken.start_byte())?;
+            Some(mention.place())
+        })
     }
 
     fn holding(&'a self, language: Language, text: &str) -> Vec<&'a Module<'a>> {

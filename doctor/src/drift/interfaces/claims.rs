@@ -1,11 +1,12 @@
 //! Reads a line of §I into the things that it names.
 
+use super::address::{keys_in, methods_in, paths_in};
+use super::label::{Kind, kind_named, split_at_arrow, split_label};
+use super::pieces::{Piece, pieces};
 use super::signature::Signature;
 use super::usage::Usage;
-use crate::drift::brackets;
-use crate::drift::project::{is_among, looks_like_file};
-use crate::drift::routes::METHODS;
-use crate::drift::spec::{InterfaceLine, markup};
+use crate::drift::project::{Role, looks_like_file};
+use crate::drift::spec::InterfaceLine;
 
 /// One thing that §I says the project has.
 pub(super) struct Claim<'a> {
@@ -18,6 +19,10 @@ pub(super) struct Claim<'a> {
     pub(super) is_labelled: bool,
     /// Whether the line has no label at all.
     pub(super) is_unlabelled: bool,
+    /// Whether it stands in a code span.
+    pub(super) is_in_code: bool,
+    /// Whether it is only the code that can tell it from ordinary words.
+    pub(super) may_be_prose: bool,
 }
 
 pub(super) enum Thing<'a> {
@@ -39,30 +44,15 @@ pub(super) struct ListedRoute<'a> {
     pub(super) keys: Vec<&'a str>,
 }
 
-/// The kind of thing that a label such as `env:` announces.
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Foreign,
-    Command,
-    Variable,
-    File,
-    Function,
-    Route,
-}
-
-const LABELS: [(Kind, &str); 6] = [
-    (Kind::Foreign, "upstream external outbound third-party remote provider consumes calls"),
-    (Kind::Command, "cmd cmds command commands cli bin binary subcommand subcommands verb usage"),
-    (Kind::Variable, "env envs environment var vars variable variables"),
-    (Kind::File, "file files path paths module script scripts doc docs"),
-    (Kind::Function, "fn fns func function functions method methods lib library export exports"),
-    (Kind::Route, "api apis route routes endpoint endpoints http rest page pages web webhook"),
-];
-
 pub(super) fn read<'a>(line: &InterfaceLine<'a>) -> Vec<Claim<'a>> {
     let (label, text) = split_label(line.text);
     let (head, tail) = split_at_arrow(text);
-    let kind = kind_named(label).or_else(|| label.is_empty().then(|| kind_named(line.topic)).flatten());
+    // A line with no label takes that of its parent, or else what the words of its heading suggest.
+    let inherited = || {
+        let (label, _) = split_label(line.topic.trim());
+        kind_named(label).or_else(|| kind_named(line.topic).filter(|&kind| kind != Kind::Remark))
+    };
+    let kind = if label.is_empty() { inherited() } else { kind_named(label) };
     let is_denied = regex!(r"(?i-u)\b(?:removed|retired|deprecated|dropped|deleted|superseded)\b|~~");
     if is_denied.is_match(label) || is_denied.find(head).is_some_and(|it| it.start() <= 1) {
         return Vec::new();
@@ -74,7 +64,8 @@ pub(super) fn read<'a>(line: &InterfaceLine<'a>) -> Vec<Claim<'a>> {
     for piece in pieces(head, kind) {
         let (gap, after) = (&head[end..piece.start], &head[piece.end..]);
         let plain_gap = regex!(r"\([^()]*\)").replace_all(gap, "");
-        is_listing &= regex!(r"^(?:[ ,;/|\\+&·*!?]|and|or|hidden|flags?:?)*$").is_match(&plain_gap);
+        is_listing &= !gap.contains("//")
+            && regex!(r"^(?:[ ,;/|\\+&·*!?]|and|or|hidden|flags?:?)*$").is_match(&plain_gap);
         is_aside |= regex!(r"[—–;]|[.:] | - |//|#").is_match(&plain_gap);
         let in_brackets = head[..piece.start].matches('(').count() > head[..piece.start].matches(')').count();
         let is_negated =
@@ -94,10 +85,17 @@ pub(super) fn read<'a>(line: &InterfaceLine<'a>) -> Vec<Claim<'a>> {
             let is_bare_path = matches!(claim.thing, Thing::Route(ListedRoute { method: None, .. }));
             let is_subject = !is_aside
                 && !is_bare_path
-                && (claim.is_labelled
+                && ((claim.is_labelled && (piece.is_code || !label.is_empty()))
                     || (piece.is_code && !tail.is_empty() && claim.thing.is_unmistakable()));
+            // "`Predict()` = …" explains a term.
+            let is_explained = piece.text.ends_with("()") && after.starts_with(" = ") && !claim.is_labelled;
+            // A few bare words are a command only if the code has such a program.
+            let is_wordy = !piece.is_code && !claim.is_labelled && matches!(claim.thing, Thing::Command(_));
             claim.is_unlabelled = label.is_empty();
-            claim.is_firm = !in_brackets && (is_listing || is_subject);
+            claim.is_firm =
+                !in_brackets && (is_listing || is_subject) && !is_explained && kind != Some(Kind::Remark);
+            claim.may_be_prose = is_wordy;
+            claim.is_in_code = piece.is_code;
             claim.is_optional |= is_line_optional
                 || regex!(r"^ *`?\?(?:$|[^A-Za-z])").is_match(after)
                 || gap.trim_end().ends_with('?') && first == 0
@@ -113,118 +111,6 @@ impl Thing<'_> {
     fn is_unmistakable(&self) -> bool {
         matches!(self, Self::Route(ListedRoute { method: Some(_), .. }) | Self::Command(_))
     }
-}
-
-/// A line's label, without its bullet and id, and the rest of the line.
-fn split_label(line: &str) -> (&str, &str) {
-    let lead = regex!(r"^(?:[-*+] +|[0-9]+[.)] +|\$ +)?\|? *(?:[*`]*§?I[.-]?[0-9]+[a-z]?[*`]* *[:|.]? *)?");
-    let line = &line[lead.find(line).map_or(0, |lead| lead.end())..];
-    let label = regex!(
-        r"^[*_]*(?:§?I\.[0-9A-Za-z_.-]+\??[*_]*(?: *[:|—] *| )(?:(?:api|cmd|env|ui|file|cli|fn):? )?"
-        r"|[A-Za-z?][0-9A-Za-z _.()/&+?-]{0,30}?[*_]*:[*_]* +|[a-z]+\?? *\| *)"
-    );
-    let is_a_thing = |label: &str| {
-        regex!(r"^[*]*(?:[A-Z][A-Z0-9]*_|[A-Z]+ /)|[0-9a-z_]\(|[a-z]\.[a-z]+:").is_match(label)
-            && !label.contains("I.")
-    };
-    line.split_at(label.find(line).filter(|label| !is_a_thing(label.as_str())).map_or(0, |label| label.end()))
-}
-
-fn kind_named(label: &str) -> Option<Kind> {
-    let label = label.split('`').next().unwrap_or_default().to_lowercase();
-    let words: Vec<&str> = label.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
-    LABELS.iter().find(|(_, names)| words.iter().any(|word| is_among(word, names))).map(|&(kind, _)| kind)
-}
-
-/// The text before and after the first arrow that is in no code span and no brackets.
-fn split_at_arrow(text: &str) -> (&str, &str) {
-    let spans = markup::code_spans(text);
-    let is_outside = |at: usize| {
-        let before = &text[..at];
-        !spans.iter().any(|(span, _)| span.contains(&at))
-            && before.matches('(').count() <= before.matches(')').count()
-    };
-    let arrow = regex!("→|⇒|⟶|->|=>").find_iter(text).find(|arrow| is_outside(arrow.start()));
-    arrow.map_or((text, ""), |arrow| (&text[..arrow.start()], &text[arrow.end()..]))
-}
-
-/// A code span, or bare text that has the form of a name.
-struct Piece<'a> {
-    start: usize,
-    end: usize,
-    text: &'a str,
-    is_code: bool,
-}
-
-fn pieces(head: &str, kind: Option<Kind>) -> Vec<Piece<'_>> {
-    let mut pieces = Vec::new();
-    let mut at = 0;
-    for (span, text) in markup::code_spans(head) {
-        bare_pieces(head, at..span.start, kind, &mut pieces);
-        pieces.push(Piece { start: span.start, end: span.end, text, is_code: true });
-        at = span.end;
-    }
-    bare_pieces(head, at..head.len(), kind, &mut pieces);
-    pieces
-}
-
-fn bare_pieces<'a>(
-    head: &'a str,
-    range: std::ops::Range<usize>,
-    kind: Option<Kind>,
-    pieces: &mut Vec<Piece<'a>>,
-) {
-    let mut at = range.start;
-    while at < range.end {
-        let rest = &head[at..range.end];
-        let word = rest.find([' ', '\t', ',', ';']).map_or(rest, |end| &rest[..end]);
-        let command = || {
-            let line = regex!(r"^(?:\./)?[a-z][0-9a-z_.-]*(?: +[^ —–#(;:]+)*").find(rest)?.as_str();
-            let line = line.split(" - ").next()?;
-            let has_the_form = kind == Some(Kind::Command)
-                || regex!(r"^[^ ]+(?: [a-z-]+){0,2} \[?--[a-z]").is_match(line)
-                || (kind.is_none()
-                    && range.end == head.len()
-                    && line.len() == rest.trim_end().len()
-                    && line.matches(' ').count() <= 2);
-            (at == 0 && has_the_form).then_some(line.len())
-        };
-        let name = || {
-            let name = word.trim_end_matches(['.', ':', ')', '?', '!', '*', '|']);
-            let name = if word.starts_with('/') && word.contains('*') { word } else { name };
-            let is_variable = regex!(r"^\$?[A-Z][A-Z0-9_]+(?:=.*)?$").is_match(name)
-                && (name.contains('_') || kind == Some(Kind::Variable));
-            let is_name = is_variable
-                || methods_in(name).is_some()
-                || name.contains("://")
-                || regex!("^/[^/ ]").is_match(name)
-                || looks_like_file(name);
-            (is_name || (name == "/" && at > 0 && methods_in(head[..at].trim()).is_some()))
-                .then_some(name.len())
-        };
-        let length = Signature::read(rest).map(|(_, length)| length).or_else(name).or_else(command);
-        // A route with a list in braces runs past the commas in it.
-        let length = length.map(|length| {
-            match word.find('{').filter(|_| word.starts_with('/') && !word.contains('}')) {
-                Some(open) => {
-                    brackets::group(&rest[open..]).map_or(length, |(_, after)| rest.len() - after.len())
-                }
-                None => length,
-            }
-        });
-        if let Some(length) = length {
-            pieces.push(Piece { start: at, end: at + length, text: &rest[..length], is_code: false });
-        }
-        let skipped = rest.len() - rest.trim_start_matches(['(', '*', '|', '?']).len();
-        at += length.unwrap_or(if skipped > 0 { skipped } else { word.len() }).max(1);
-    }
-}
-
-/// The methods in `GET` or `GET|POST`.
-fn methods_in(text: &str) -> Option<Vec<&str>> {
-    let methods: Vec<&str> =
-        text.split(['/', '|', ',', '\\', ' ', '+']).filter(|it| !it.is_empty()).collect();
-    (!methods.is_empty() && methods.iter().all(|method| METHODS.contains(method))).then_some(methods)
 }
 
 struct Reader<'a> {
@@ -244,6 +130,8 @@ impl<'a> Reader<'a> {
             is_optional: false,
             is_labelled,
             is_unlabelled: false,
+            is_in_code: false,
+            may_be_prose: false,
         });
     }
 
@@ -296,9 +184,7 @@ impl<'a> Reader<'a> {
             );
         } else if self.kind == Some(Kind::Foreign) {
             return self.push(Thing::Foreign(text, "it is labelled as another service's"), &[Kind::Foreign]);
-        } else if methods.is_none()
-            && (is_system_path || matches!(self.kind, Some(Kind::File | Kind::Variable)))
-        {
+        } else if methods.is_none() && (is_system_path || self.kind == Some(Kind::File)) {
             return self.push(Thing::File(address), &[Kind::File]);
         } else if methods.is_none() && self.kind == Some(Kind::Command) {
             return self.push(
@@ -337,48 +223,11 @@ impl<'a> Reader<'a> {
 }
 
 fn is_path(text: &str, kind: Option<Kind>) -> bool {
-    let is_dotfile = regex!(r"^\.[a-z][0-9a-z_.-]+$").is_match(text);
+    let is_dotfile =
+        regex!(r"^\.[a-z][0-9a-z_.-]+$").is_match(text) && Role::of_extension(&text[1..]).is_none();
     let is_folder = text.ends_with('/') || text.ends_with("/*") || text.ends_with("/**");
     let is_named_so = kind == Some(Kind::File)
         && regex!(r"/.*\.|^[A-Z][A-Za-z]+file$|^[a-z_-]+\.[a-z]{2,4}$").is_match(text);
     !text.contains([' ', '(', '=', '"', '|'])
-        && (looks_like_file(text) || is_dotfile || is_folder || is_named_so)
-}
-
-/// The paths in `/auth/{login,logout}` or `/auth/login|logout?next=`, without their query.
-fn paths_in(address: &str) -> Vec<String> {
-    let address = regex!(r"\[?[?#].*$").replace(address, "").replace('\\', "");
-    let address = address.trim_end_matches(['.', ',', ';', ':']);
-    if let Some((_, [start, optional, end])) =
-        regex!(r"^(.*?)\[(/[^\]]*)\](.*)$").captures(address).map(|parts| parts.extract())
-    {
-        return vec![format!("{start}{end}"), format!("{start}{optional}{end}")];
-    }
-    let listed = regex!(r"^(.*?)[{(]([^{}()]*[,|][^{}()]*)[})](.*)$").captures(address);
-    let parts = listed.or_else(|| regex!(r"^([^|<]*/)([^/|]+(?:\|[^/|]+)+)(/[^|]*|)$").captures(address));
-    match parts.map(|parts| parts.extract()) {
-        Some((_, [start, choices, end])) => {
-            choices.split([',', '|']).map(|choice| format!("{start}{}{end}", choice.trim())).collect()
-        }
-        None if address.contains("|/") => {
-            address.split('|').filter(|path| path.starts_with('/')).map(str::to_owned).collect()
-        }
-        None => vec![address.to_owned()],
-    }
-}
-
-/// The keys in the `{a, b}` that a response starts with, less those marked `?`.
-fn keys_in(tail: &str) -> Vec<&str> {
-    let start = regex!(r"^(?:[ `:]|2[0-9][0-9]|OK|Created|JSON|json|returns?)*\{").find(tail);
-    let Some((list, _)) = start.and_then(|start| brackets::group(&tail[start.end() - 1..])) else {
-        return Vec::new();
-    };
-    let key =
-        |entry| regex!(r#"^["']?([A-Za-z_][0-9A-Za-z_-]*)["']? *(?:$|[:\[{=!])"#).captures(entry)?.get(1);
-    brackets::split(list, ',')
-        .into_iter()
-        .filter(|entry| !entry.ends_with('?'))
-        .filter_map(key)
-        .map(|key| key.as_str())
-        .collect()
+        && (looks_like_file(&text.replace("/*.", "/any.")) || is_dotfile || is_folder || is_named_so)
 }

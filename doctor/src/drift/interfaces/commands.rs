@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Judged;
 use super::claims::{Claim, Thing};
 use super::files;
 use super::usage::Usage;
+use super::{Judged, UNPARSED};
 use crate::drift::Verdict;
 use crate::drift::code::{Code, Expr};
 use crate::drift::commands::{Command, Commands};
-use crate::drift::project::{Project, is_among, looks_like_file};
+use crate::drift::project::{is_among, looks_like_file};
 use crate::drift::report::{Judgement, listed};
 
 /// What the frameworks provide unasked.
@@ -18,7 +18,7 @@ const BUILT_IN: &str = "help completion completions --help -h";
 const TOOL_FOLDERS: &str = "scripts script tools examples example xtask hack bench";
 
 pub(super) struct Comparison<'a> {
-    project: &'a Project<'a>,
+    code: &'a Code<'a>,
     commands: Commands<'a>,
     /// The lines of §I for each program, by its name there.
     usages: HashMap<&'a str, Vec<&'a Usage<'a>>>,
@@ -44,17 +44,14 @@ impl<'a> Comparison<'a> {
         for claim in claims {
             if let Thing::Command(usage) = &claim.thing {
                 let same = usages.entry(usage.name()).or_default();
-                firsts.extend(
-                    (same.is_empty() && !usage.is_common_tool())
-                        .then_some((usage, claim.is_labelled || claim.is_unlabelled)),
-                );
+                firsts.extend(same.is_empty().then_some((usage, claim.is_labelled || claim.is_unlabelled)));
                 same.push(usage);
             }
         }
         let has_flags = claims.iter().any(|claim| matches!(claim.thing, Thing::Flag(_)));
         let commands =
             if firsts.is_empty() && !has_flags { Commands::default() } else { Commands::find(code) };
-        let mut comparison = Self { project: code.project, commands, usages, programs: Vec::new() };
+        let mut comparison = Self { code, commands, usages, programs: Vec::new() };
         // Names are surer than likeness, so they choose first.
         for by_likeness in [false, true] {
             for &(usage, may_be_ours) in &firsts {
@@ -74,7 +71,7 @@ impl<'a> Comparison<'a> {
     /// The program that §I means by a name: one that is called so, or else a nameless one that is like it.
     fn choose(&self, usage: &Usage, by_likeness: bool) -> Option<&Command<'a>> {
         let name = usage.name();
-        let is_script = files::find(self.project, usage.program).is_some();
+        let is_script = files::find(self.code.project, usage.program).is_some();
         let is_alone = self.commands.programs().count() == 1;
         let rank = |program: &Command<'a>| {
             let path = &program.origin.file().path;
@@ -87,7 +84,9 @@ impl<'a> Comparison<'a> {
                     && !is_script
                     && !self.programs.iter().any(|(_, taken)| taken.origin == program.origin)
             };
-            let is_eligible = if by_likeness {
+            let is_eligible = if usage.is_common_tool() {
+                program.is_called(name) && !program.is_name_implied
+            } else if by_likeness {
                 is_free()
             } else {
                 is_named || is_its_file || self.is_installed_as(path, name)
@@ -122,7 +121,7 @@ impl<'a> Comparison<'a> {
         let manifests = ["Cargo.toml", "pyproject.toml", "setup.py", "setup.cfg", "package.json"];
         manifests
             .iter()
-            .filter_map(|manifest| self.project.above(path, manifest).next())
+            .filter_map(|manifest| self.code.project.above(path, manifest).next())
             .any(|it| declares(&it.text))
     }
 
@@ -174,7 +173,7 @@ impl<'a> Comparison<'a> {
                 .collect::<Vec<_>>()
         };
         let Some(program) = self.program_of(usage) else {
-            let judgement = match files::find(self.project, usage.program) {
+            let judgement = match files::find(self.code.project, usage.program) {
                 Some(script) if usage.words.is_empty() && usage.flags.is_empty() => {
                     Verdict::Match.because("the script is in the tree").at([script.place(0)])
                 }
@@ -200,6 +199,9 @@ impl<'a> Comparison<'a> {
             Some(loose) => Verdict::Unchecked
                 .because("it is declared, but not seen to be added")
                 .at([loose.origin.place()]),
+            None if let Some(place) = self.code.hidden_by_error(word) => {
+                Verdict::Unchecked.because(UNPARSED).at([place])
+            }
             None if command.has_unseen_children => {
                 Verdict::Unchecked.because("some subcommands are added in a way that cannot be followed")
             }

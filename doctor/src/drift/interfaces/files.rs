@@ -13,7 +13,7 @@ pub(super) fn judge(project: &Project, path: &str, claim: &Claim) -> Judgement {
     let found = match pattern.strip_suffix('/') {
         Some(folder) if !is_pattern => project.under(folder).next(),
         _ if is_pattern => matching(project, &pattern),
-        _ => find(project, path),
+        _ => find(project, path).or_else(|| project.source_of(path)),
     };
     if let Some(file) = found {
         return Verdict::Match.because("it is in the tree").at([file.place(0)]);
@@ -33,6 +33,8 @@ pub(super) fn judge(project: &Project, path: &str, claim: &Claim) -> Judgement {
             .because("it is not in the tree, but its path may be put together when the program runs")
     } else if project.ignores(&pattern) {
         Verdict::Unchecked.because("git ignores it, so it need not be in the tree")
+    } else if !claim.is_labelled && project.is_foreign_language(extension_of(name)) {
+        Verdict::Unchecked.because("the project has no source in this language, so it may be another's")
     } else if !claim.is_labelled && !looks_like_file(path) {
         Verdict::Unchecked.because("it may not be the name of a file")
     } else {

@@ -4,7 +4,7 @@
 
 use super::claims::Claim;
 use super::signature::Signature;
-use crate::drift::project::{Mention, Project, Role};
+use crate::drift::project::{Mention, Project, Role, without_comments};
 use crate::drift::report::Judgement;
 use crate::drift::spec::markup::indent;
 use crate::drift::{Verdict, brackets};
@@ -15,8 +15,14 @@ const MAX_SIGNATURE_BYTES: usize = 8192;
 
 struct Definition<'a> {
     at: Mention<'a>,
-    /// Nothing for a class or a value, whose parameters do not stand beside its name.
-    signature: Option<Signature<'a>>,
+    /// The code from its parameters on, without comments. Empty for a class or a value.
+    code: String,
+}
+
+impl Definition<'_> {
+    fn signature(&self) -> Option<Signature<'_>> {
+        Signature::after_name("", &self.code)
+    }
 }
 
 pub(super) fn judge(project: &Project, listed: &Signature, claim: &Claim) -> Judgement {
@@ -26,24 +32,21 @@ pub(super) fn judge(project: &Project, listed: &Signature, claim: &Claim) -> Jud
         .collect();
     let mut definitions: Vec<Definition> =
         mentions.iter().filter_map(|&at| definition_at(at, listed.name)).collect();
-    if definitions.is_empty() {
-        return judge_absent(project, listed, claim, &mentions);
-    }
     let is_owned = |definition: &Definition| belongs_to(definition.at, listed.owner);
     let is_certain = listed.owner.is_empty() || definitions.iter().any(is_owned);
     definitions.retain(|definition| !is_certain || listed.owner.is_empty() || is_owned(definition));
     let differences = |definition: &Definition| {
         let is_go = definition.at.file.role == Role::Source(Language::Go);
-        definition.signature.as_ref().map(|actual| listed.differences(actual, is_go)).unwrap_or_default()
+        definition.signature().map(|actual| listed.differences(&actual, is_go)).unwrap_or_default()
     };
     let compared = definitions.iter().map(|definition| (differences(definition), definition));
     let Some((differences, nearest)) =
-        compared.min_by_key(|(differences, it)| (it.signature.is_none(), differences.len()))
+        compared.min_by_key(|(differences, it)| (it.signature().is_none(), differences.len()))
     else {
         return judge_absent(project, listed, claim, &mentions);
     };
     let judgement = match (differences.is_empty(), is_certain) {
-        (true, _) if nearest.signature.is_none() => {
+        (true, _) if nearest.signature().is_none() => {
             Verdict::Match.because("it is defined; its parameters were not compared")
         }
         (true, _) => Verdict::Match.because("it is defined as listed"),
@@ -85,14 +88,14 @@ fn definition_at<'a>(at: Mention<'a>, name: &'a str) -> Option<Definition<'a>> {
     let Role::Source(language) = at.file.role else { return None };
     let start = at.offset + name.len();
     let rest = &at.file.text[start..at.file.text.floor_char_boundary(start + MAX_SIGNATURE_BYTES)];
-    let found = |signature| Some(Definition { at, signature });
+    let found = |text| Some(Definition { at, code: without_comments(&at.file.path, text) });
     let is_first =
         regex!(r"^[ \t]*(?:(?:public|private|protected|static|async|override|abstract|readonly|get) )*$")
             .is_match(at.before);
     if regex!(r#"^[^"'`]*(?:(?-u:\b)(?:fn|def|func|function\*?) +|^func \([^)]*\) )$"#).is_match(at.before) {
-        return found(Signature::after_name(name, rest.trim_start()));
+        return found(rest.trim_start());
     } else if is_definer(at.before) {
-        return found(None);
+        return found("");
     }
     let is_declared = regex!(r"(?:(?-u:\b)(?:const|let|var) +|exports\.)$").is_match(at.before);
     let value = regex!(r"^\??(?:(?:: *[^=\n(]+)? *=|:) *(?:useCallback\(\s*)?(?:async +)?(function[ *]*[0-9A-Za-z_]*|func)? *").captures(rest);
@@ -110,23 +113,17 @@ fn definition_at<'a>(at: Mention<'a>, name: &'a str) -> Option<Definition<'a>> {
             let text = &rest[value[0].len()..];
             let is_function = value.get(1).is_some() || is_followed_by(text, &["=>", ":"]);
             let is_exported = at.before.contains("export") || at.before.starts_with("var ");
-            if is_function {
-                found(Signature::after_name(name, text))
-            } else {
-                is_exported.then(|| found(None))?
-            }
+            if is_function { found(text) } else { is_exported.then(|| found(""))? }
         }
-        (Language::Script, None) if is_first && is_followed_by(rest, &["{", ":"]) => {
-            found(Signature::after_name(name, rest))
-        }
+        (Language::Script, None) if is_first && is_followed_by(rest, &["{", ":"]) => found(rest),
         (Language::Go, None)
             if is_first
                 && rest.starts_with('(')
                 && enclosing_line(at).is_some_and(|line| line.contains("interface {")) =>
         {
-            found(Signature::after_name(name, rest))
+            found(rest)
         }
-        (Language::Python, Some(_)) if at.before.is_empty() => found(None),
+        (Language::Python, Some(_)) if at.before.is_empty() => found(""),
         _ => None,
     }
 }

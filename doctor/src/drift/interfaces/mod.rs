@@ -1,9 +1,12 @@
 //! Compares the things that §I names with those that the code has.
 
+mod address;
 mod claims;
 mod commands;
 mod files;
 mod functions;
+mod label;
+mod pieces;
 mod routes;
 mod signature;
 mod usage;
@@ -22,6 +25,8 @@ use claims::{Claim, Thing};
 
 /// The id of a line of prose is its start, up to this many bytes.
 const MAX_PROSE_BYTES: usize = 60;
+
+const UNPARSED: &str = "it may be declared here, after a syntax error";
 
 /// A verdict, and the id of the thing that it is about.
 type Judged = (String, Judgement);
@@ -59,7 +64,10 @@ pub(super) fn check(spec: &Spec, project: &Project) -> Vec<Finding> {
                 _ => None,
             };
             let Some((id, judgement)) = by_text.or_else(by_syntax) else { continue };
-            if let Some(judgement) = weighed(judgement, claim) {
+            // Wherever it stands, `ACME_USER` is a variable in a project that reads `ACME_HOST` and `ACME_PORT`.
+            let is_firm = claim.is_firm
+                || matches!(claim.thing, Thing::Variable(name) if claim.is_in_code && variables.has_kin(name));
+            if let Some(judgement) = weighed(judgement, claim, is_firm) {
                 is_prose = false;
                 findings.add(with_open_task(judgement, &id, &spec.tasks).on(Section::I, &id, number));
             }
@@ -78,10 +86,11 @@ pub(super) fn check(spec: &Spec, project: &Project) -> Vec<Finding> {
 }
 
 /// What a verdict comes to, given how §I names the thing. A passing mention counts only if it matches.
-fn weighed(judgement: Judgement, claim: &Claim) -> Option<Judgement> {
+fn weighed(judgement: Judgement, claim: &Claim, is_firm: bool) -> Option<Judgement> {
     match judgement.verdict {
         Verdict::Match => Some(judgement),
-        _ if !claim.is_firm => None,
+        _ if !is_firm => None,
+        Verdict::Unchecked if claim.may_be_prose => None,
         Verdict::Missing if claim.is_optional => {
             Some(Verdict::Unchecked.because("not found, and marked `?`"))
         }
@@ -97,9 +106,10 @@ fn with_open_task(mut judgement: Judgement, id: &str, tasks: &[Task]) -> Judgeme
     } else {
         format!("`{}", id.split_once(' ').map_or(id, |(_, rest)| rest))
     };
+    let flags: Vec<&str> = judgement.message.split('`').filter(|part| part.starts_with("--")).collect();
     let in_name = |c: char| c.is_alphanumeric() || "_/-".contains(c);
     let names_it = |task: &&Task| {
-        [id, &short].iter().any(|name| {
+        [id, &short].into_iter().chain(flags.iter().copied()).any(|name| {
             let mut places = task.text.match_indices(name);
             places.any(|(at, _)| {
                 !task.text[..at].ends_with(in_name) && !task.text[at + name.len()..].starts_with(in_name)

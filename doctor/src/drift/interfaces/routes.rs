@@ -1,15 +1,15 @@
 //! Compares the routes that §I lists with those that the code serves.
 
-use super::Judged;
 use super::claims::{Claim, ListedRoute, Thing};
+use super::{Judged, UNPARSED};
 use crate::drift::Verdict;
 use crate::drift::code::{Code, UNKNOWN};
-use crate::drift::project::{File, Mention, Project, Role};
+use crate::drift::project::{File, Mention, Role};
 use crate::drift::report::{Judgement, listed};
 use crate::drift::routes::{self, Response, Route};
 
 pub(super) struct Comparison<'a> {
-    project: &'a Project<'a>,
+    code: &'a Code<'a>,
     routes: Vec<Route<'a>>,
     listed: Vec<&'a ListedRoute<'a>>,
 }
@@ -30,7 +30,7 @@ impl<'a> Comparison<'a> {
         };
         let listed: Vec<_> = claims.iter().filter_map(route_of).collect();
         let routes = if listed.is_empty() { Vec::new() } else { routes::find(code) };
-        Self { project: code.project, routes, listed }
+        Self { code, routes, listed }
     }
 
     pub(super) fn judge(&self, wanted: &ListedRoute, claim: &Claim) -> Judged {
@@ -87,13 +87,17 @@ impl<'a> Comparison<'a> {
         }
         let last =
             path.iter().rev().find_map(|it| if let Segment::Literal(text) = it { Some(*text) } else { None });
+        if let Some(place) = last.and_then(|last| self.code.hidden_by_error(last)) {
+            return Some(unchecked(UNPARSED).at([place]));
+        }
         let is_computed = |file: &File| {
             self.routes.iter().any(|route| {
                 !is_plain(route) && route.path.contains(UNKNOWN) && route.place.path == file.path
             })
         };
         let is_in_path = |it: &Mention| it.before.ends_with(['/', '"', '\'']) && it.file.role.is_source();
-        let mentions = || last.into_iter().flat_map(|last| self.project.mentions(last)).filter(is_in_path);
+        let mentions =
+            || last.into_iter().flat_map(|last| self.code.project.mentions(last)).filter(is_in_path);
         if let Some(mention) = mentions().find(|it| is_computed(it.file) || is_routed_otherwise(it)) {
             return Some(
                 unchecked("it may be routed here, in a way that is not recognised").at([mention.place()]),
@@ -104,7 +108,7 @@ impl<'a> Comparison<'a> {
         let is_a_page = || {
             last.is_none()
                 || mentions().next().is_some()
-                || self.project.under(wanted.path.trim_matches('/')).next().is_some()
+                || self.code.project.under(wanted.path.trim_matches('/')).next().is_some()
         };
         (wanted.method.is_none()
             && !is_like_the_api
@@ -181,7 +185,7 @@ fn is_routed_otherwise(mention: &Mention) -> bool {
     let framework = regex!(
         r#"gin-gonic|labstack/echo|go-chi|gorilla/mux|gofiber|httprouter|["']@?(?:hono|fastify|koa|nestjs|elysia|hapi|trpc)["'/]"#
         r"|django|aiohttp import web|starlette\.routing|litestar|sanic|tornado|flask_rest|rocket::|warp::|poem::|salvo::"
-        r"|Mapping\(|Route::|\.Map(?:Get|Post)|\[Http(?:Get|Post)|routes\.draw|rewrites\("
+        r"|@[A-Za-z]+Mapping\(|Route::|\.Map(?:Get|Post)|\[Http(?:Get|Post)|routes\.draw|rewrites\("
     );
     let is_compared = regex!(r"(?:[pP]ath|pathname|url|URL)(?:\(\))? *(?:===?|\.starts[wW_])|^[ \t]*case ")
         .is_match(mention.before);

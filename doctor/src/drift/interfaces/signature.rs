@@ -53,6 +53,7 @@ impl<'a> Signature<'a> {
             && !signature.is_declaration
             && !signature.name.contains(['_'])
             && signature.name == signature.name.to_lowercase())
+            || (signature.parameters == "S" && signature.name == signature.name.to_uppercase())
             || is_among(signature.name, "func fn function require import");
         (!is_prose).then_some((signature, end))
     }
@@ -75,6 +76,7 @@ impl<'a> Signature<'a> {
 
     /// Takes the return type from what follows the line's arrow, if that is a type and no sentence.
     pub(super) fn read_return(&mut self, tail: &'a str) {
+        let tail = tail.split(" //").next().unwrap_or(tail);
         let found = regex!(r"^ *(?:`([^`]+)`|((?:[^ (\[<]|[(\[<].*[)\]>])+)) *(?:$|//|#|—|;)").captures(tail);
         let Some(text) = found.and_then(|found| found.get(1).or(found.get(2))).map(|text| text.as_str())
         else {
@@ -118,7 +120,8 @@ impl<'a> Signature<'a> {
     }
 
     fn parameters_fit(&self, listed: &[Parameter], declared: &[Parameter], is_go: bool) -> bool {
-        let is_example = listed.iter().any(|it| it.name.is_empty() && it.kind.is_empty());
+        let is_example = listed.iter().any(|it| it.name.is_empty() && it.kind.is_empty())
+            || self.parameters.contains("){");
         // `name()` is how people mention a function.
         if is_example || (listed.is_empty() && !self.is_declaration) {
             return true;
@@ -135,7 +138,7 @@ impl<'a> Signature<'a> {
                 }
                 return false;
             };
-            if !is_abridged && rest[..position].iter().any(|it| !it.is_optional && !it.is_context()) {
+            if !is_abridged && rest[..position].iter().any(|it| !it.is_optional && !it.is_injected()) {
                 return false;
             }
             rest = &rest[position + 1..];
@@ -167,7 +170,7 @@ fn return_type(rest: &str) -> &str {
     };
     let text = text[..brackets::top_level(text).find(ends).map_or(text.len(), |(at, _)| at)].trim_end();
     let is_go_type = regex!(
-        r"^(?:[*\[(A-Z]|<-|(?:error|bool|string|byte|rune|any|u?int[0-9]*|float[0-9]+)$|(?:func|map|chan|interface)(?-u:\b)|[a-z0-9]+\.[A-Z])"
+        r"^(?:[*(A-Z]|\[[0-9A-Za-z]*\][*\[A-Za-z]|<-|(?:error|bool|string|byte|rune|any|u?int[0-9]*|float[0-9]+)$|(?:func|map|chan|interface)(?-u:\b)|[a-z0-9]+\.[A-Z])"
     );
     if marked.is_some()
         || (is_go_type.is_match(text) && !regex!(r"^\((?:[VTB][0-9]|[a-z]+ [a-z]+ )").is_match(text))
@@ -240,8 +243,9 @@ impl<'a> Parameter<'a> {
         is_its_type || (types_fit && (is_unnamed || is_positional || names_agree(self.name, declared.name)))
     }
 
-    fn is_context(&self) -> bool {
-        self.kind.ends_with("Context")
+    /// Whether it is plumbing that a framework hands in, which §I commonly leaves out.
+    fn is_injected(&self) -> bool {
+        regex!(r"(?:Context|Client|Connection|Session|Deps|Pool)(?:[\[<].*)?$").is_match(self.kind)
     }
 }
 

@@ -98,11 +98,21 @@ impl<'a> Comparison<'a> {
                 .at([mention.place()])
         } else if is_ambient(name) || library.is_some() {
             unchecked("the system or a library reads it, if anything does")
-        } else if !claim.is_labelled && !(claim.is_unlabelled && (name.contains('_') || self.has_variables)) {
+        } else if !claim.is_labelled
+            && !self.has_kin(name)
+            && !(claim.is_unlabelled && (name.contains('_') || self.has_variables))
+        {
             unchecked("it may not be the name of an environment variable")
         } else {
             Verdict::Missing.because("no source or script reads it")
         }
+    }
+
+    /// Whether the code reads several variables with the same first word as `name`.
+    pub(super) fn has_kin(&self, name: &str) -> bool {
+        let Some(end) = name.find('_') else { return false };
+        let kin = self.reads.iter().map(|read| &read.name).filter(|other| other.starts_with(&name[..=end]));
+        kin.collect::<HashSet<_>>().len() > 1
     }
 
     /// The variables that the code reads and §I does not name, if it lists any. `text` is all of §I.

@@ -66,6 +66,9 @@ impl Role {
         let name = name_of(path);
         if path.split('/').any(|folder| is_among(folder, BORROWED_FOLDERS)) || name.contains(".min.") {
             Self::Data
+        } else if name == "SKILL.md" && !path.starts_with('.') {
+            // The instructions of an agent's skill are its program.
+            Self::OtherSource
         } else if name == "package.json" {
             Self::Config
         } else if !name.contains('.') || name == ".envrc" || name.starts_with("Dockerfile") {
@@ -137,7 +140,7 @@ impl File {
     }
 
     /// Wherever the finder's text stands outside comments, and is no part of a longer word.
-    pub(super) fn mentions(&self, finder: &Finder) -> Vec<Mention<'_>> {
+    pub(crate) fn mentions(&self, finder: &Finder) -> Vec<Mention<'_>> {
         let needle = finder.needle();
         let in_word =
             |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');

@@ -52,9 +52,15 @@ impl<'a> Project<'a> {
     }
 
     /// The files whose path is `suffix`, or ends with it after a slash.
-    pub(crate) fn ending_with(&self, suffix: &str) -> impl Iterator<Item = &File> {
+    pub(crate) fn ending_with<'s>(&self, suffix: &'s str) -> impl Iterator<Item = &File> + use<'_, 's> {
         let named = self.by_name.get(name_of(suffix)).into_iter().flatten().map(|&index| &self.files[index]);
         named.filter(move |file| ends_with_path(&file.path, suffix))
+    }
+
+    /// The template or program that `path` is made from, going by its name: `llms.txt.ts`, `site.conf.j2`.
+    pub(crate) fn source_of(&self, path: &str) -> Option<&File> {
+        const ENDINGS: &str = "ts js py php in j2 jinja tmpl tpl template erb hbs example sample dist";
+        ENDINGS.split(' ').find_map(|ending| self.ending_with(&format!("{path}.{ending}")).next())
     }
 
     /// The files called `name` in the folder of `path` and in those above it, nearest first.
@@ -67,6 +73,18 @@ impl<'a> Project<'a> {
     pub(crate) fn under(&self, folder: &str) -> impl Iterator<Item = &File> {
         let inner = format!("/{folder}/");
         self.files.iter().filter(move |file| file.path.starts_with(&inner[1..]) || file.path.contains(&inner))
+    }
+
+    /// Whether `extension` is that of source in a language that the project is not written in.
+    ///
+    /// A Go project that ports `client.cpp` names it in passing.
+    pub(crate) fn is_foreign_language(&self, extension: &str) -> bool {
+        /// Fewer source files say too little about a project's languages.
+        const MIN_SOURCES: usize = 10;
+        let sources = || self.files.iter().filter(|file| file.role.is_source() && !file.is_test);
+        Role::of_extension(extension) == Some(Role::OtherSource)
+            && sources().nth(MIN_SOURCES).is_some()
+            && sources().all(|file| extension_of(&file.path) != extension)
     }
 
     /// Whether some `.gitignore` of the project leaves `path` out, read from the root or from its own folder.
@@ -138,7 +156,13 @@ pub(crate) fn looks_like_file(word: &str) -> bool {
         && is_among(&stem.to_lowercase(), PRODUCTS)
         && (extension == "js" || ["llama", "whisper", "discord"].contains(&stem));
     let is_site = name == word && is_among(name, "docs.rs skills.sh bun.sh brew.sh");
-    stem.contains(char::is_alphabetic) && Role::of_extension(extension).is_some() && !is_product && !is_site
+    // `I.cfg` cites a line of §I, and `non-SPEC.md` is an adjective.
+    let is_wording = name == word && regex!(r"^(?:§?[IV]$|(?:no|non|per)-[A-Z])").is_match(stem);
+    stem.contains(char::is_alphabetic)
+        && Role::of_extension(extension).is_some()
+        && !is_product
+        && !is_site
+        && !is_wording
 }
 
 /// Whether `word` is one of the blank-separated `words`.

@@ -1,0 +1,98 @@
+//! Functions: their parameters and return types.
+
+use crate::project::check;
+
+#[track_caller]
+fn check_each(path: &str, source: &str, cases: &[(&str, &str)]) {
+    cases.iter().for_each(|&case| _ = check(&[(path, source)], &[case]));
+}
+
+#[test]
+fn rust() {
+    let source = "pub fn parse<'a>(text: &'a str, strict: bool) -> Result<Vec<Item>, Error> { todo!() }\n\
+                  impl Cart {\n    pub async fn add(&mut self, item: Item) {}\n}\n// fn gone() {}\n";
+    check_each(
+        "src/lib.rs",
+        source,
+        &[
+            ("- fn: `parse(text, strict)`", "parse MATCH"),
+            ("- `parse(text: &str, strict: bool) -> Result<Vec<Item>>`", "parse MATCH"),
+            ("- `parse()`", "parse MATCH"),
+            ("- `Cart::add(item)`", "Cart::add MATCH"),
+            ("- `parse(text)`", "parse DRIFT"),
+            ("- `parse(text, lenient)`", "parse DRIFT"),
+            ("- `parse(strict, text)`", "parse DRIFT"),
+            ("- `parse(text, strict)` → `String`", "parse DRIFT"),
+            ("- `gone(text)`", "gone MISSING"),
+            ("- `gone(text)` ?", "gone UNCHECKED"),
+            ("- `serde_json::from_str(text)`", "serde_json::from_str UNCHECKED"),
+        ],
+    );
+}
+
+#[test]
+fn python() {
+    let source = "def load(\n    path: str,  # where, exactly\n    *,\n    retries: int = 3,\n) -> list[dict[str, int]] | None: ...\n\
+                  def fetch(client: DriveClient, key: str): ...\n";
+    check_each(
+        "app.py",
+        source,
+        &[
+            ("- fn: load(path, retries=3) → list[dict] | None", "load MATCH"),
+            ("- `load(path)` → the rows, if there are any", "load MATCH"),
+            ("- tool: `fetch(key: str)`", "fetch MATCH"),
+            ("- `load(path: int)`", "load DRIFT"),
+            ("- `load(path, timeout)`", "load DRIFT"),
+            ("- `load(path) -> bool`", "load DRIFT"),
+            ("- save(path)", "save MISSING"),
+        ],
+    );
+}
+
+#[test]
+fn typescript() {
+    let source = "export async function find(id: string, limit?: number): Promise<User[]> {}\n\
+                  export const total = (items: Item[]): number => 0;\n\
+                  class Cart {\n  add({ item, count }: Entry): void {}\n}\n";
+    check_each(
+        "src/a.ts",
+        source,
+        &[
+            ("- `find(id)` → `User[]`", "find MATCH"),
+            ("- `total(items): number`", "total MATCH"),
+            ("- `cart.add({item, count})`", "cart.add MATCH"),
+            ("- `find(id)` → `User`", "find DRIFT"),
+            ("- `total(items, tax)`", "total DRIFT"),
+            ("- `sum(items)`", "sum MISSING"),
+        ],
+    );
+}
+
+#[test]
+fn go() {
+    let source = "package c\ntype Client struct{}\n\
+                  func (c *Client) Login(ctx context.Context, name, clan string) (*Session, error) {}\n\
+                  func (c *Client) OnChat(fn func(*Client, Chat)) func() {}\nfunc WithPorts(lo, hi int) Option {}\n";
+    check_each(
+        "c.go",
+        source,
+        &[
+            ("api: func (c *Client) Login(ctx, name, clan string) (*Session, error)", "Login MATCH"),
+            ("func (c *Client) OnChat(fn func(*Client, Chat)) → func() // stops (at once)", "OnChat MATCH"),
+            ("opts: WithPorts(lo, hi int) [default 1-9] // HTTP(S) too", "WithPorts MATCH"),
+            ("api: func (c *Client) Login(ctx, name string) (*Session, error)", "Login DRIFT"),
+            ("api: func WithPorts(lo, hi int) error", "WithPorts DRIFT"),
+            ("api: func (c *Client) Logout() error", "Logout MISSING"),
+            ("flow: Login(anonymous) → a session", "prose"),
+            ("- `Predict()` = what the server does", "prose"),
+        ],
+    );
+}
+
+#[test]
+fn a_function_of_the_tests_is_not_the_products() {
+    check(
+        &[("app.py", "x = 1\n"), ("tests/test_a.py", "def save(path): ...\n")],
+        &[("`save(path)`", "save MISSING")],
+    );
+}

@@ -1,0 +1,10 @@
+//! Tests of the drift check, through small projects on disk.
+
+mod commands;
+mod functions;
+mod invariants;
+mod names;
+mod project;
+mod routes;
+mod tasks;
+mod trees;

@@ -1,0 +1,111 @@
+//! Environment variables, files and prose in §I.
+
+use crate::project::{Project, check};
+
+#[test]
+fn each_way_to_read_a_variable_is_seen() {
+    for (path, source) in [
+        ("a.rs", r#"let k = std::env::var("API_KEY");"#),
+        ("a.rs", "const KEY: &str = \"API_KEY\";\nfn f() { env::var_os(KEY); }"),
+        ("a.rs", r#"for key in ["A", "API_KEY"] { env::var(key); }"#),
+        ("a.rs", "use clap::Parser;\nstruct A { #[arg(long, env = \"API_KEY\")] key: String }"),
+        ("a.rs", "use clap::Parser;\nstruct A { #[arg(long, env)] api_key: String }"),
+        ("a.py", "k = os.environ['API_KEY']"),
+        ("a.py", "k = os.environ.get(\n    \"API_KEY\", '')"),
+        ("a.py", "k = require_env('API_KEY')"),
+        ("a.py", "class S(BaseSettings):\n    model_config = Config(env_prefix='API_')\n    key: str\n"),
+        ("a.ts", "const k = process.env.API_KEY ?? '';"),
+        ("a.ts", "const k = process.env['API_KEY'];"),
+        ("a.ts", "const { API_KEY } = process.env;"),
+        ("a.go", r#"k, ok := os.LookupEnv("API_KEY")"#),
+        ("a.go", "type C struct {\n\tKey string `env:\"API_KEY\"`\n}"),
+        ("run.sh", r#"curl -H "${API_KEY:?}""#),
+        ("bin/run", "#!/bin/sh\necho $API_KEY"),
+    ] {
+        check(&[(path, source)], &[("- env: `API_KEY`", "API_KEY MATCH")]);
+    }
+}
+
+#[test]
+fn a_variable_that_is_only_named_is_missing() {
+    for (path, source) in [
+        ("a.py", "# os.getenv('API_KEY')"),
+        ("a.py", "print('set API_KEY first')"),
+        ("a.go", "// API_KEY is read here"),
+        ("README.md", "`$API_KEY`"),
+        (".env.example", "API_KEY=x"),
+        ("compose.yml", "environment:\n  API_KEY: ${API_KEY}\n"),
+    ] {
+        check(&[(path, source)], &[("- env: API_KEY ! set", "API_KEY MISSING")]);
+    }
+}
+
+#[test]
+fn an_extra_variable_is_one_that_a_user_could_set() {
+    let files = [
+        ("a.js", "use(process.env.A_KEY, process.env.A_PORT, process.env.HOME, import.meta.env.BASE_URL);"),
+        ("a.test.js", "use(process.env.ONLY_IN_TESTS);"),
+        ("run.sh", "OWN=1\nmapfile -t ROWS\nfor EACH in $OWN $ROWS; do echo $EACH ${A_LEVEL:-1}; done"),
+    ];
+    check(&files, &[("- env: `A_KEY`", "A_KEY MATCH"), ("", "A_PORT EXTRA; A_LEVEL EXTRA")]);
+    check(&files, &[("- env: `A_*`", "A_* MATCH")]);
+    check(&files, &[("- file: `run.sh`", "run.sh MATCH")]);
+}
+
+#[test]
+fn a_variable_is_told_from_other_capitals() {
+    let files = [("a.py", "MAX_ROWS = 1\nos.getenv('A_HOST')\nos.getenv('A_PORT')\n")];
+    const LISTED: (&str, &str) = ("- env: `A_HOST`, `A_PORT`", "A_HOST MATCH; A_PORT MATCH");
+    for case in [
+        ("- env: REGION", "REGION MISSING"),
+        ("- env: `REGION` ? default eu", "REGION UNCHECKED"),
+        ("- env: GH Actions sets them", "prose"),
+        ("- cfg: a settings class, with the key `A_USER`", "A_USER MISSING"),
+        ("- `MAX_ROWS`", "MAX_ROWS UNCHECKED"),
+        ("### The environment\nspans the WHOLE map", "prose"),
+    ] {
+        check(&files, &[LISTED, case]);
+    }
+}
+
+#[test]
+fn a_variable_whose_name_is_put_together_is_unchecked() {
+    check(&[("a.py", "os.getenv(f'APP_{key}')")], &[("- env: `APP_PORT`", "APP_PORT UNCHECKED")]);
+}
+
+#[test]
+fn a_file_is_in_the_tree_or_named_in_the_source() {
+    let files = [
+        ("src/store.py", "open(home / 'todo.json')  # not gone.json\n"),
+        ("pages/llms.txt.ts", ""),
+        ("data/a.csv", ""),
+        (".gitignore", "out.json\n"),
+    ];
+    for case in [
+        ("- file: `src/store.py`", "src/store.py MATCH"),
+        ("- file: store.py", "store.py MATCH"),
+        ("- file: `~/.config/todo.json` → the list", "~/.config/todo.json MATCH"),
+        ("- data: `data/*.csv`", "data/*.csv MATCH"),
+        ("- file: `llms.txt`", "llms.txt MATCH"),
+        ("- file: `out.json`", "out.json UNCHECKED"),
+        ("- file: `gone.json`", "gone.json MISSING"),
+        ("- file: `lib/store.py`", "lib/store.py MISSING"),
+        ("- file: `gone.json` ?", "gone.json UNCHECKED"),
+        ("- ui: feels quick, unlike old.js", "prose"),
+        ("- runtime: Node.js", "prose"),
+        ("ref: the original,\n  client.cpp and more", "prose; prose"),
+    ] {
+        check(&files, &[case]);
+    }
+}
+
+#[test]
+fn an_open_task_that_names_a_fault_is_cited() {
+    let cli = "import argparse\nargparse.ArgumentParser(prog='tool').add_argument('--slow')\n";
+    let spec = "## §I\n- env: `A_KEY`, `A_PORT`\n- cmd: `tool --fast`\n## §T\n\
+                T1|x|read A_PORT\nT2|.|read `A_KEY`, A_PORT_2\nT3|~|add `--fast`\n";
+    let project = Project::new(spec, &[("cli.py", cli)]);
+    assert!(project.finding("A_KEY").contains("the open task T2 names it"));
+    assert!(project.finding("tool").contains("the open task T3 names it"));
+    assert!(!project.finding("A_PORT").contains("open task"));
+}

@@ -1,0 +1,92 @@
+//! §T: statuses, and the files and tests that finished tasks name.
+
+use crate::project::Project;
+
+const FILES: &[(&str, &str)] = &[
+    ("src/auth/guard.ts", "read('settings.json');"),
+    ("pages/llms.txt.ts", ""),
+    ("tests/test_a.py", "def test_login(): ...\n# def test_gone(): ...\n"),
+    ("a_test.go", "package a\nfunc TestLogin(t *testing.T) {}\n"),
+    (".gitignore", "build/\n"),
+];
+
+#[track_caller]
+fn check(tasks: &[&str], verdict: &str) {
+    for task in tasks {
+        Project::new(&format!("## §T\nT1|x|{task}|V1\n"), FILES).expect(&[&format!("T1 {verdict}")]);
+    }
+}
+
+#[test]
+fn a_finished_task_is_stale_when_what_it_names_is_absent() {
+    check(
+        &[
+            "add `src/auth/mw.ts`",
+            "add mw.ts, and guard.ts",
+            "add `lib/guard.ts`",
+            "add `uard.ts`",
+            "cover it with `test_logout`",
+            "cover it with test_gone",
+            "add TestLogout",
+            "add `tests/test_a.py::test_logout`",
+            "remove `old.ts`; add `new.ts`",
+        ],
+        "STALE",
+    );
+}
+
+#[test]
+fn a_finished_task_is_done_when_it_is_there_or_need_not_be() {
+    check(
+        &[
+            "add `src/auth/guard.ts:12`",
+            "add `auth/guard.ts`, test_login and `TestLogin`",
+            "emit `build/out.js`",
+            "read `settings.json`",
+            "serve llms.txt",
+            "remove `old.ts`",
+            "Delete the unused old.ts",
+            "drop old.ts and older.ts",
+            "move `old.ts` to `src/auth/guard.ts`",
+            "rename old.ts → guard.ts",
+            "replace `old.ts`",
+            "serve `/feed.xml` and GET /api/a.json",
+            "see https://example.com/a.js",
+            "run on Node.js and Next.js, e.g. v1.2",
+            "cover `src/*.rs` and `<name>.md`",
+            "follow I.cfg in non-SPEC.md files",
+            "add constants (the `ids.go` set)",
+        ],
+        "DONE",
+    );
+}
+
+#[test]
+fn a_later_task_may_take_a_file_away() {
+    Project::new("## §T\nT1|x|add a.py\nT2|x|remove a.py\n", &[]).expect(&["T1 DONE", "T2 DONE"]);
+    Project::new("## §T\nT1|x|add a.py\nT2|.|remove a.py\n", &[]).expect(&["T1 STALE", "T2 PENDING"]);
+}
+
+#[test]
+fn the_status_stands_before_or_after_the_id() {
+    for spec in [
+        "id|status|task\nT1|x|a\nT2|~|a.py\nT4e2|.|a.py\n",
+        "| status | id | task |\n|-|-|-|\n| `x` | T1 | a |\n| ~ | T2 | a |\n| . | T4e2 | a |\n",
+        "- [x] T1 a\n- [~] T2 a\n- [ ] T4e2 a\n",
+        "T1 x a\nT2 ~ `a|b`\nT4e2 . a\n",
+    ] {
+        Project::new(&format!("## §T\n{spec}"), &[]).expect(&["T1 DONE", "T2 IN_PROGRESS", "T4e2 PENDING"]);
+    }
+    Project::new("## §T\nT1|blocked|a\n", &[]).expect(&["T1 UNCHECKED"]);
+}
+
+#[test]
+fn in_git_a_file_must_be_tracked_and_present() {
+    let spec = "## §T\nT1|x|kept.py\nT2|x|deleted.py\nT3|x|new.py\nT4|x|test_new\n";
+    let project = Project::new(spec, &[("kept.py", ""), ("deleted.py", "")]);
+    project.commit();
+    std::fs::remove_file(project.root().join("deleted.py")).unwrap();
+    project.write("new.py", "def test_new(): ...");
+    project.expect(&["T1 DONE", "T2 STALE", "T3 STALE", "T4 STALE"]);
+    assert_eq!(project.finding("T3"), "T3 STALE: marked `x`, but `new.py` is not tracked in git (SPEC.md:4)");
+}
