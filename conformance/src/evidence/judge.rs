@@ -161,10 +161,7 @@ impl<'r> Judge<'r> {
             true => file.tests().iter().collect::<Vec<_>>(),
             false => file.tests_named(&test.name).collect(),
         });
-        let is_kin = |other: &Test| {
-            other.path == test.path && (other.head == test.head || other.holds(test) || test.holds(other))
-        };
-        tests.filter(|other| !other.is_group && !is_kin(other)).collect()
+        tests.filter(|other| !other.is_group && !is_kin(test, other)).collect()
     }
 
     /// Whether `case` would fit `test` if that stood in the file at `path`. This spares parsing the file.
@@ -232,6 +229,12 @@ impl<'r> Judge<'r> {
         cases.iter().all(|case| case.outcome != Outcome::Failed)
             && cases.iter().any(|case| !self.run.reports[case.report].is_sound)
     }
+}
+
+/// Whether two tests rightly share results: they are the same, or one holds or inherits the other.
+fn is_kin(test: &Test, other: &Test) -> bool {
+    let is_inherited = test.is_group && other.heirs.contains(&test.name);
+    other.path == test.path && (other.head == test.head || other.holds(test) || test.holds(other) || is_inherited)
 }
 
 fn worst(outcomes: impl Iterator<Item = Outcome>) -> Option<Outcome> {
