@@ -234,7 +234,8 @@ impl<'r> Judge<'r> {
 /// Whether two tests rightly share results: they are the same, or one holds or inherits the other.
 fn is_kin(test: &Test, other: &Test) -> bool {
     let is_inherited = test.is_group && other.heirs.contains(&test.name);
-    other.path == test.path && (other.head == test.head || other.holds(test) || test.holds(other) || is_inherited)
+    other.path == test.path
+        && (other.head == test.head || other.holds(test) || test.holds(other) || is_inherited)
 }
 
 fn worst(outcomes: impl Iterator<Item = Outcome>) -> Option<Outcome> {

@@ -82,7 +82,7 @@ impl TestRun {
         }
         for ReportFile { path, .. } in files {
             if self.files_read.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
-                self.read_file(&path, report::format_of(&path));
+                self.read_file(&path, None);
             }
         }
         Ok(())
@@ -122,14 +122,16 @@ impl TestRun {
             }
         }
         for file in reports()?.into_iter().filter(|file| !old.contains(file)) {
-            self.read_file(&file.path, command.format);
+            self.read_file(&file.path, Some(command.format));
         }
         Ok(finished)
     }
 
-    fn read_file(&mut self, path: &Path, format: Format) {
+    fn read_file(&mut self, path: &Path, format: Option<Format>) {
         let reading = match std::fs::read(path) {
-            Ok(bytes) => report::read(format, &bytes, &self.root),
+            Ok(bytes) => {
+                report::read(format.unwrap_or_else(|| report::format_of(path, &bytes)), &bytes, &self.root)
+            }
             Err(error) => {
                 let fault = Fault { line: 1, problem: format!("cannot be read: {error}") };
                 Reading { cases: Vec::new(), fault: Some(fault) }

@@ -19,7 +19,18 @@ struct Event {
 }
 
 pub(super) fn read(text: &str) -> Reading {
-    let events = text.lines().filter_map(|line| serde_json::from_str::<Event>(line).ok());
+    // Other lines are what the compiler or a wrapper printed.
+    let mut damaged = None;
+    let events = (1..).zip(text.lines()).filter_map(|(number, line)| {
+        let event = serde_json::from_str::<Event>(line).ok();
+        if event.is_none() && line.contains(r#""Action":"#) {
+            damaged.get_or_insert(Fault {
+                line: number,
+                problem: "holds an event that is cut off or damaged".to_owned(),
+            });
+        }
+        event
+    });
     let mut cases = Vec::new();
     // What each test, or with no test each package, has printed since it started.
     let mut running: BTreeMap<(String, String), String> = BTreeMap::new();
@@ -65,8 +76,6 @@ pub(super) fn read(text: &str) -> Reading {
         Some((package, _)) => Some(format!("is cut off: the tests of {package} never end")),
         None => (!has_events).then(|| "holds no event of `go test -json`".to_owned()),
     };
-    Reading {
-        cases,
-        fault: problem.map(|problem| Fault { line: text.lines().count().max(1) as u32, problem }),
-    }
+    let at_the_end = problem.map(|problem| Fault { line: text.lines().count().max(1) as u32, problem });
+    Reading { cases, fault: damaged.or(at_the_end) }
 }

@@ -17,7 +17,7 @@ pub(super) fn read(text: &str, folder: &Path) -> Reading {
     let mut reading = Reading::default();
     let mut target = Target::default();
     let mut binaries = 0;
-    let mut lines = (1..).zip(text.lines()).peekable();
+    let mut lines = (1..).zip(text.lines().map(str::trim_end)).peekable();
     while let Some((number, line)) = lines.next() {
         if let Some(next) = Target::announced(line, folder) {
             target = next;
@@ -104,8 +104,9 @@ impl Binary {
             (self.is_in_replay, self.replayed) = (true, None);
         } else if self.is_in_replay {
             self.replay(line);
-        } else if let Some((name, verdict)) = line.strip_prefix("test ").and_then(|it| it.split_once(" ... "))
+        } else if let Some((name, verdict)) = line.strip_prefix("test ").and_then(|it| it.split_once(" ..."))
         {
+            let verdict = verdict.trim_start();
             let name = name.trim_end().trim_end_matches(" - should panic");
             // trybuild lists the files that it compiles in the same words as the tests around it.
             if !name.contains("::") && (name.ends_with(".rs") || name.contains(".rs [should")) {

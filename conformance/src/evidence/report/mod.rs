@@ -15,6 +15,7 @@ use std::sync::LazyLock;
 
 use doctor::index::Outcome;
 use regex::Regex;
+use spec_codegen::inputs::normalised;
 
 use super::Format;
 
@@ -102,8 +103,8 @@ impl Case {
 
 /// Reads one report. `folder` is where the command that wrote it ran.
 pub(super) fn read(format: Format, bytes: &[u8], folder: &Path) -> Reading {
-    let text = String::from_utf8_lossy(bytes);
-    let text = without_colours(text.trim_start_matches('\u{feff}'));
+    let text = normalised(String::from_utf8_lossy(bytes).into_owned());
+    let text = without_colours(&text);
     match format {
         Format::Junit => junit::read(&text),
         Format::Libtest => libtest::read(&text, folder),
@@ -112,9 +113,11 @@ pub(super) fn read(format: Format, bytes: &[u8], folder: &Path) -> Reading {
     }
 }
 
-/// The format of a report that no `[[tests]]` table describes, by its file's name.
-pub(super) fn format_of(path: &Path) -> Format {
+/// The format of a report that no `[[tests]]` table describes.
+pub(super) fn format_of(path: &Path, bytes: &[u8]) -> Format {
     match path.extension().and_then(|extension| extension.to_str()) {
+        // In Go's events, which are flat, a quote in a test's output is escaped.
+        Some("json") if String::from_utf8_lossy(bytes).contains(r#""testResults":"#) => Format::JestJson,
         Some("json" | "jsonl") => Format::GoJson,
         Some("log" | "txt") => Format::Libtest,
         _ => Format::Junit,

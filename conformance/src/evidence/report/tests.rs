@@ -101,6 +101,16 @@ fn libtest_results_belong_to_the_binary_announced_before_them() {
 }
 
 #[test]
+fn line_ends_and_trailing_spaces_change_no_result() {
+    let go = events(&[("pass", "TestA"), ("pass", "")]);
+    for end in ["\r", "\r\n", "  \n"] {
+        check(Libtest, &ONE_PASS.replace('\n', end), &["a Passed"]);
+        check(Libtest, &ONE_PASS.replace("... ok", "... \nok").replace('\n', end), &["a Passed"]);
+        check(GoJson, &go.replace('\n', end), &["p::TestA Passed"]);
+    }
+}
+
+#[test]
 fn what_a_failed_test_printed_is_no_result() {
     let replay = format!("failures:\n\n---- b stdout ----\n{ONE_PASS}\nfailures:\n    b\n");
     let output = format!(
@@ -137,6 +147,7 @@ fn a_go_test_ends_with_its_own_event_or_with_its_package() {
 #[test]
 fn go_events_that_stop_early_are_a_fault() {
     check_fault(GoJson, &events(&[("start", ""), ("run", "TestA"), ("pass", "TestA")]), "cut off");
+    check_fault(GoJson, &events(&[("fail", "TestA"), ("pass", "")]).replacen('}', "", 1), "damaged");
     check_fault(GoJson, "ok  \texample.com/shop\t0.01s", "no event");
 }
 

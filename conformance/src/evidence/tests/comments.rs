@@ -93,7 +93,8 @@ fn a_group_needs_a_result_for_each_test_in_it() {
 
 #[test]
 fn a_class_answers_for_the_tests_that_it_inherits() {
-    let text = "class Base:\n  def test_a(s): ...\n# spec: demo::it\nclass TestX(Base):\n  def test_b(s): ...";
+    let text =
+        "class Base:\n  def test_a(s): ...\n# spec: demo::it\nclass TestX(Base):\n  def test_b(s): ...";
     check(&[("t.py", text)], &["t.TestX|test_a", "t.TestX|test_b"], Passed);
     check(&[("t.py", text)], &["!t.TestX|test_a", "t.TestX|test_b"], Failed);
 }

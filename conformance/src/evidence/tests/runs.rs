@@ -53,6 +53,16 @@ fn a_report_is_read_once_by_whatever_name() {
 }
 
 #[test]
+fn a_json_report_is_jests_or_gos_by_its_content() {
+    let jest = r#"{"testResults": [{"name": "a.js", "status": "failed", "assertionResults": []}]}"#;
+    let go = r#"{"Action":"fail","Package":"p","Test":"TestA","Output":"\"testResults\":"}"#;
+    let project = project(&[("a.json", jest), ("b.json", go)]);
+    let mut run = TestRun::default();
+    run.read(project.path(), "*.json").unwrap();
+    assert_eq!((run.failures(), run.errors()), (vec!["a.js".to_owned(), "p::TestA".to_owned()], &[][..]));
+}
+
+#[test]
 fn a_test_has_an_outcome_only_if_it_has_a_result() {
     let source = "def test_a(): ...\ndef test_b(): ...\ndef test_c(): ...";
     let project = project(&[("test_x.py", source), ("r.xml", &junit(&["test_x|test_a", "!test_x|test_b"]))]);
