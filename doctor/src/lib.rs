@@ -4,3 +4,4 @@ pub mod drift;
 pub mod index;
 pub mod runners;
 pub mod source;
+pub mod suggest;

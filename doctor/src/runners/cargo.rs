@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::tree::{Tree, inside, upward};
 use super::{Found, Suite};
 use crate::index::may_hold_tests;
-use crate::source::joined;
+use crate::source::{joined, split};
 
 const MANIFEST: &str = "Cargo.toml";
 
@@ -23,6 +23,18 @@ pub(super) fn recognise(tree: &Tree, found: &mut Found) {
             command: format!("cargo test{scope} --no-fail-fast"),
             format: Some("libtest"),
         });
+    }
+}
+
+/// Whether a Rust file lies where a target of its package could reach it. Outside a package, any may.
+pub(super) fn compiles(tree: &Tree, path: &str) -> bool {
+    let Some(package) = tree.package_of(path, &[MANIFEST]) else { return true };
+    let is_under = |folder: &str| inside(&joined(package, folder), path).is_some();
+    ["src", "tests", "benches", "examples"].into_iter().any(is_under) || {
+        let manifest = tree.toml(package, MANIFEST);
+        let targets = ["bin", "test", "bench", "example"].map(|kind| manifest[kind].as_array());
+        let targets = targets.into_iter().flatten().flatten().chain([&manifest["lib"]]);
+        targets.filter_map(|target| target["path"].as_str()).any(|root| is_under(split(root).0))
     }
 }
 

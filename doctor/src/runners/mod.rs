@@ -8,10 +8,11 @@ mod script;
 mod tree;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::path::Path;
 
+use crate::source::Language;
 use tree::Tree;
 
 const HEADER: &str = "\
@@ -45,6 +46,15 @@ pub fn starting_config(root: &Path) -> StartingConfig {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let is_installed = |tool: &str| std::env::split_paths(&path).any(|folder| folder.join(tool).is_file());
     config_of(&Tree::new(root, &is_installed))
+}
+
+/// The project's own source files in which a runner could find a test, in order.
+pub(crate) fn runnable_sources(root: &Path) -> Vec<String> {
+    let tree = Tree::new(root, &|_| false);
+    let is_runnable = |path: &&str| {
+        Language::of(path).is_some_and(|language| language != Language::Rust || cargo::compiles(&tree, path))
+    };
+    tree.files().filter(is_runnable).map(str::to_owned).collect()
 }
 
 fn config_of(tree: &Tree) -> StartingConfig {

@@ -13,15 +13,19 @@ const VITEST: &str = "--run --reporter=junit --outputFile.junit={report}";
 const JEST: &str = "--ci --watchAll=false --json --outputFile={report}";
 const REPORTER: &str = "--test-reporter=junit --test-reporter-destination={report}";
 
-/// Of the optional tools, only uv and pnpm are installed.
-fn config(files: Files) -> StartingConfig {
+pub(crate) fn project(files: Files) -> tempfile::TempDir {
     let root = tempfile::tempdir().unwrap();
     for (path, text) in files {
         let path = root.path().join(path);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
     }
-    config_of(&Tree::new(root.path(), &|tool| matches!(tool, "uv" | "pnpm")))
+    root
+}
+
+/// Of the optional tools, only uv and pnpm are installed.
+fn config(files: Files) -> StartingConfig {
+    config_of(&Tree::new(project(files).path(), &|tool| matches!(tool, "uv" | "pnpm")))
 }
 
 #[track_caller]
@@ -71,6 +75,7 @@ fn samples_and_other_projects_are_left_out() {
         check(&[(&format!("{folder}/go.mod"), ""), (&format!("{folder}/x_test.go"), "")], &[]);
     }
     check(&[("p/conformance.toml", ""), ("p/test_a.py", PYTHON)], &[]);
+    check(&[("tests/templates/test_a.py", PYTHON)], &["python3 -m pytest --junitxml={report}"]);
 }
 
 #[test]

@@ -5,22 +5,12 @@ use std::path::Path;
 
 use crate::source::{self, folders_above, joined, split};
 
-/// Folders of samples, copies and build output, whose packages are not the project's own.
-const NOT_OWN: [&str; 13] = [
-    "__fixtures__",
-    "dist",
-    "example",
-    "examples",
-    "fixture",
-    "fixtures",
-    "openspec",
-    "site-packages",
-    "target",
-    "templates",
-    "testdata",
-    "third_party",
-    "vendor",
-];
+/// Folders of test data, of other people's code and of build output.
+const FOREIGN: [&str; 8] =
+    ["__fixtures__", "dist", "fixtures", "site-packages", "target", "testdata", "third_party", "vendor"];
+/// Folders whose packages are samples. Their other files may be the project's own.
+const SAMPLES: [&str; 5] = ["example", "examples", "openspec", "template", "templates"];
+const MANIFESTS: [&str; 5] = ["Cargo.toml", "go.mod", "package.json", "pyproject.toml", "setup.py"];
 
 pub(super) struct Tree<'a> {
     root: &'a Path,
@@ -33,14 +23,7 @@ impl<'a> Tree<'a> {
     pub(super) fn new(root: &'a Path, is_installed: &'a dyn Fn(&str) -> bool) -> Self {
         let all = source::scan(root, |_| Some(()));
         let mut tree = Self { root, files: all.into_iter().map(|(path, ())| path).collect(), is_installed };
-        let is_foreign = |folder: &str| {
-            let name = split(folder).1;
-            // A member of a workspace may have any name.
-            let is_sample = NOT_OWN.contains(&name) && !matches!(split(folder).0, "packages" | "crates");
-            is_sample || name.starts_with('.') || tree.lists(folder, "conformance.toml")
-        };
-        let is_own = |path: &&String| !folders_above(path).any(|it| !it.is_empty() && is_foreign(it));
-        tree.files = tree.files.iter().filter(is_own).cloned().collect();
+        tree.files = tree.files().filter(|path| tree.is_own(path)).map(str::to_owned).collect();
         tree
     }
 
@@ -87,6 +70,18 @@ impl<'a> Tree<'a> {
             }
         }
         packages
+    }
+
+    fn is_own(&self, path: &str) -> bool {
+        let package = self.package_of(path, &MANIFESTS).unwrap_or_default();
+        !folders_above(path).filter(|folder| !folder.is_empty()).any(|folder| {
+            let (parent, name) = split(folder);
+            // A member of a workspace may have any name.
+            let is_member = matches!(parent, "packages" | "crates");
+            let is_sample = SAMPLES.contains(&name) && folder.len() <= package.len();
+            let is_foreign = FOREIGN.contains(&name) || is_sample || name.starts_with('.');
+            is_foreign && !is_member || self.lists(folder, "conformance.toml")
+        })
     }
 }
 
