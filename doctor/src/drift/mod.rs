@@ -29,6 +29,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use spec_codegen::diagnostic::Diagnostic;
 use spec_codegen::source::{Arena, Source};
@@ -77,7 +78,16 @@ pub fn has_sections(root: &Path) -> bool {
 }
 
 /// Checks `sections` of the `SPEC.md` in `root`, or all three if none is given. Writes nothing.
-pub fn check(root: &Path, sections: &[Section], outcome: &Outcomes) -> Result<Report, NothingToCheck> {
+pub fn check(root: &Path, sections: &[Section], outcomes: &Outcomes) -> Result<Report, NothingToCheck> {
+    report(root, sections, Some(outcomes))
+}
+
+/// As [`check`] where no test has run, and several times as fast: it stops at an invariant's first test.
+pub fn check_without_results(root: &Path, sections: &[Section]) -> Result<Report, NothingToCheck> {
+    report(root, sections, None)
+}
+
+fn report(root: &Path, sections: &[Section], outcomes: Option<&Outcomes>) -> Result<Report, NothingToCheck> {
     let asked = |section: &Section| sections.is_empty() || sections.contains(section);
     let sections: Vec<Section> = Section::ALL.into_iter().filter(asked).collect();
     let arena = Arena::new();
@@ -88,13 +98,21 @@ pub fn check(root: &Path, sections: &[Section], outcome: &Outcomes) -> Result<Re
     }
 
     let project = Project::read(root);
-    let (mut findings, mut diagnostics) = (Vec::new(), spec.warnings.clone());
-    for section in sections.into_iter().filter(|&section| count(section) > 0) {
-        findings.extend(match section {
-            Section::V => invariants::check(&spec, &project, outcome, &mut diagnostics),
+    let check_section = |section| {
+        let mut diagnostics = Vec::new();
+        let findings = match section {
+            Section::V => invariants::check(&spec, &project, outcomes, &mut diagnostics),
             Section::I => interfaces::check(&spec, &project),
             Section::T => tasks::check(&spec, &project, &mut diagnostics),
-        });
+        };
+        (findings, diagnostics)
+    };
+    let parts: Vec<_> =
+        sections.into_par_iter().filter(|&section| count(section) > 0).map(check_section).collect();
+    let (mut findings, mut diagnostics) = (Vec::new(), spec.warnings.clone());
+    for part in parts {
+        findings.extend(part.0);
+        diagnostics.extend(part.1);
     }
     let items = Counts { v: count(Section::V), i: count(Section::I), t: count(Section::T) };
     Ok(Report { items, findings, diagnostics })

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 use spec_codegen::diagnostic::Diagnostic;
 
-use super::project::{File, Project, Role, Tracked, extension_of, is_among, looks_like_file, name_of};
+use super::project::{
+    File, Mention, Project, Role, Tracked, extension_of, is_among, looks_like_file, name_of,
+};
 use super::report::Judgement;
 use super::spec::{Spec, Status, Task};
 use super::{Finding, Place, SPEC_FILE, Section, Verdict};
@@ -105,7 +107,10 @@ fn names_in(task: &str) -> Vec<Name<'_>> {
                 }
             }
         }
-        if is_among(&lower, REMOVING) {
+        let ends_a_sentence = found.as_str().ends_with('.') && !is_among(&lower, "e.g i.e cf vs");
+        if ends_a_sentence {
+            cue = Cue::Made;
+        } else if is_among(&lower, REMOVING) {
             cue = Cue::Removed;
         } else if is_among(&lower, "; |")
             || (is_among(&lower, MAKING) && !is_among(previous, "with by a the to"))
@@ -200,7 +205,10 @@ impl Tree<'_> {
     fn is_not_ours(&self, name: &Name) -> bool {
         let extension = extension_of(name.text);
         let is_data = matches!(Role::of_extension(extension), Some(Role::Data | Role::Config));
-        let is_used = || self.project.mentions(name_of(name.text)).any(|it| it.file.role.is_source());
+        // A message that only speaks of the file is no use of it.
+        let is_path = |it: &Mention| !it.after.starts_with(' ') || it.file.path.ends_with(".md");
+        let is_used =
+            || self.project.mentions(name_of(name.text)).any(|it| it.file.role.is_source() && is_path(&it));
         let is_foreign = || match name.text.split_once('/') {
             Some((folder, _)) => self.project.under(folder).next().is_none(),
             None => {

@@ -1,7 +1,7 @@
 //! §V: citations and rules.
 
 use doctor::drift::{self, Section};
-use doctor::index::Outcome;
+use doctor::index::{Outcome, Test};
 
 use crate::project::{Files, Project};
 
@@ -9,6 +9,9 @@ use crate::project::{Files, Project};
 fn check(invariant: &str, files: Files, verdict: &str) -> Project {
     let project = Project::new(&format!("## §V\nV12: {invariant}\n"), files);
     project.expect(&[&format!("V12 {verdict}")]);
+    // With results, whole files are parsed.
+    let with_results = drift::check(project.root(), &[], &|_| None).unwrap();
+    assert_eq!(with_results.to_string(), project.report().to_string());
     project
 }
 
@@ -17,6 +20,7 @@ fn a_test_an_assertion_or_a_guard_cites() {
     for file in [
         ("test_a.py", "def test_v12_holds(): ..."),
         ("test_a.py", "def test_a():\n    \"\"\"Covers §V.12.\"\"\"\n"),
+        ("a.rs", "fn a() {}\n\n// V12\n\n// More.\n\n#[test]\nfn b() {}\n\nfn c() {}"),
         ("a.rs", "// V12\n#[test]\nfn a() {}"),
         ("a.rs", "fn a() {\n    assert!(n > 0, \"V12: positive\");\n}"),
         ("a.test.ts", "it('keeps V12', () => {});"),
@@ -25,7 +29,7 @@ fn a_test_an_assertion_or_a_guard_cites() {
         ("a.py", "def a(n):\n    # V12\n    if n < 0:\n        raise ValueError(n)\n"),
         ("a.ts", "if (n < 0) throw new Error('V12: negative');"),
         ("a.go", "package a\nfunc a() error {\n\tif n < 0 { // V12\n\t\treturn errors.New(\"no\")\n\t}\n}"),
-        ("a.bats", "@test \"V12 holds\" {\n  # V12\n  run a\n}"),
+        ("a.bats", "@test \"V12 holds\" {\n  run a\n}"),
     ] {
         check("it holds", &[file], "HOLD");
     }
@@ -39,6 +43,8 @@ fn nothing_else_cites() {
         ("test_a.py", "def test_v120(): ...\ndef test_v1(): ...\ndef test_ipv12(): ..."),
         ("test_a.py", "def test_a():\n    assert parse('V12') == 1\n"),
         ("a.py", "# V12\ndef a():\n    return 1\n"),
+        ("test_a.py", "SAMPLE = '''\n\ndef test_v12(): ...\n\nx = 1\n'''\n"),
+        ("a.rs", "#[test]\nfn a() {}\n\n// V12\nfn b() {}\n\n#[test]\nfn c() {}"),
         ("NOTES.md", "assert V12"),
     ] {
         check("it holds", &[file], "UNVERIFIABLE");
@@ -58,6 +64,18 @@ fn the_message_says_how_a_citing_test_fared() {
         assert_eq!(report.findings[0].to_string(), expected);
         assert_eq!(report.holds(), outcome != Some(Outcome::Failed));
     }
+}
+
+#[test]
+fn one_failure_among_the_citing_tests_is_a_violation() {
+    let project =
+        Project::new("§V\nV1 a\n", &[("test_a.py", "def test_v1_a(): ...\n\ndef test_v1_b(): ...")]);
+    let outcome = |test: &Test| Some(if test.line == 3 { Outcome::Failed } else { Outcome::Passed });
+    let report = drift::check(project.root(), &[], &outcome).unwrap();
+    assert_eq!(
+        report.findings[0].to_string(),
+        "V1 VIOLATE: cited by `test_v1_b`, which failed (test_a.py:3)"
+    );
 }
 
 #[test]

@@ -244,6 +244,15 @@ fn what_cannot_be_followed_is_unchecked() {
     let gin =
         "package main\nimport \"github.com/gin-gonic/gin\"\nfunc main() { gin.Default().GET(\"/a\", a) }\n";
     check(&[("main.go", gin)], &[("GET /a", "GET /a UNCHECKED")]);
+    let hono = "import { Hono } from 'hono';\nusers.get('/users/:id', a);\napp.get('/old/orders', a);\n";
+    check(
+        &[SMALL[0], ("edge.ts", hono)],
+        &[
+            ("/auth/login", "/auth/login MATCH"),
+            ("GET /api/users/{id}", "GET /api/users/{id} UNCHECKED"),
+            ("GET /api/orders", "GET /api/orders MISSING"),
+        ],
+    );
     let computed = "const app = require('express')();\nconst r = require('express').Router();\n\
                     r.get('/users', list);\napp.use(config.load().base + '/v1', r);\n";
     check(

@@ -30,6 +30,7 @@ fn a_finished_task_is_stale_when_what_it_names_is_absent() {
             "add TestLogout",
             "add `tests/test_a.py::test_logout`",
             "remove `old.ts`; add `new.ts`",
+            "Drop the cache. The rest lives in `new.ts`",
         ],
         "STALE",
     );

@@ -87,13 +87,17 @@ pub(super) fn read<'a>(line: &InterfaceLine<'a>) -> Vec<Claim<'a>> {
                 && !is_bare_path
                 && ((claim.is_labelled && (piece.is_code || !label.is_empty()))
                     || (piece.is_code && !tail.is_empty() && claim.thing.is_unmistakable()));
+            let is_declared =
+                matches!(&claim.thing, Thing::Function(it) if it.is_declaration && piece.is_code);
             // "`Predict()` = …" explains a term.
             let is_explained = piece.text.ends_with("()") && after.starts_with(" = ") && !claim.is_labelled;
             // A few bare words are a command only if the code has such a program.
             let is_wordy = !piece.is_code && !claim.is_labelled && matches!(claim.thing, Thing::Command(_));
             claim.is_unlabelled = label.is_empty();
-            claim.is_firm =
-                !in_brackets && (is_listing || is_subject) && !is_explained && kind != Some(Kind::Remark);
+            claim.is_firm = !in_brackets
+                && (is_listing || is_subject || is_declared)
+                && !is_explained
+                && kind != Some(Kind::Remark);
             claim.may_be_prose = is_wordy;
             claim.is_in_code = piece.is_code;
             claim.is_optional |= is_line_optional

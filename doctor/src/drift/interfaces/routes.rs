@@ -98,7 +98,9 @@ impl<'a> Comparison<'a> {
         let is_in_path = |it: &Mention| it.before.ends_with(['/', '"', '\'']) && it.file.role.is_source();
         let mentions =
             || last.into_iter().flat_map(|last| self.code.project.mentions(last)).filter(is_in_path);
-        if let Some(mention) = mentions().find(|it| is_computed(it.file) || is_routed_otherwise(it)) {
+        if let Some(mention) =
+            mentions().find(|it| is_part_of(it, &path) && (is_computed(it.file) || is_routed_otherwise(it)))
+        {
             return Some(
                 unchecked("it may be routed here, in a way that is not recognised").at([mention.place()]),
             );
@@ -178,6 +180,18 @@ fn judge_keys(wanted: &ListedRoute, routes: &[&Route]) -> Judgement {
             .because(format!("it returns `{{{}}}`, without {}", sent.join(", "), listed(absent)))
             .at(literals.chain(places))
     }
+}
+
+/// Whether the string around a mention could be `path`, or a stretch of it under some prefix.
+fn is_part_of(mention: &Mention, path: &[Segment]) -> bool {
+    let start = mention.before.rsplit(['"', '\'', '`', ' ', '^', '}']).next().unwrap_or_default();
+    let string = mention.file.text[mention.offset - start.len()..]
+        .split(['"', '\'', '`', '$', '?', '(', '\\', '\n'])
+        .next();
+    let part = segments(string.unwrap_or_default());
+    let fits = |(listed, own): (&Segment, &Segment)| listed == own || [listed, own].contains(&&Segment::Any);
+    path.contains(&Segment::Any)
+        || path.windows(part.len().max(1)).any(|stretch| stretch.iter().zip(&part).all(fits))
 }
 
 /// Whether a mention of a path is in a file of some other web framework, or is compared with a request's.

@@ -1,6 +1,8 @@
 //! Finds the tests and guards that cite an invariant by its id.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
@@ -25,55 +27,112 @@ pub(super) enum Citer {
 }
 
 /// The citations of each of `ids`, in the order of their paths.
+///
+/// Parsing costs more than all the rest of a check. With no `outcomes` one test is as good as another,
+/// so only the items that hold an id are parsed, and only until a test is found for it.
 pub(super) fn find<'s>(
     project: &Project,
     ids: &HashSet<&'s str>,
-    outcome: &Outcomes,
+    outcomes: Option<&Outcomes>,
 ) -> HashMap<&'s str, Vec<Citation>> {
     let has_behaviour = |file: &&File| file.role.is_source() || file.role == Role::Shell;
-    let files = project.files.par_iter().with_max_len(1).filter(has_behaviour);
-    let found: Vec<_> = files.flat_map_iter(|file| citations_in(file, ids, outcome)).collect();
-    let mut by_id: HashMap<_, Vec<_>> = HashMap::new();
-    for (id, citation) in found {
-        by_id.entry(id).or_default().push(citation);
+    let files = project.files.par_iter().filter(has_behaviour);
+    let excerpts: Vec<Excerpt> =
+        files.flat_map_iter(|file| Excerpt::all_of(file, ids, outcomes.is_some())).collect();
+    let mut by_id: HashMap<&str, Vec<(&Excerpt, &Hit)>> = HashMap::new();
+    for excerpt in &excerpts {
+        excerpt.hits.iter().for_each(|hit| by_id.entry(hit.id).or_default().push((excerpt, hit)));
     }
-    by_id
+    let cited = by_id.into_par_iter().filter_map(|(id, mut hits)| {
+        hits.sort_by_key(|(excerpt, _)| !excerpt.may_hold_tests);
+        let mut citations = Vec::new();
+        for (excerpt, hit) in hits {
+            citations.extend(
+                excerpt
+                    .citers(hit, outcomes)
+                    .into_iter()
+                    .map(|by| Citation { by, place: excerpt.file.place(hit.offset) }),
+            );
+            if outcomes.is_none()
+                && citations.last().is_some_and(|last| matches!(last.by, Citer::Test { .. }))
+            {
+                break;
+            }
+        }
+        (!citations.is_empty()).then_some((id, citations))
+    });
+    cited.collect()
 }
 
-fn citations_in<'s>(file: &File, ids: &HashSet<&'s str>, outcome: &Outcomes) -> Vec<(&'s str, Citation)> {
-    let mut hits = ids_in(&file.text, ids);
-    hits.retain(|hit| hit.is_spelled_out || is_on_a_declaration(file.mention(hit.offset..hit.offset)));
-    let is_worth_parsing = !hits.is_empty() && may_hold_tests(&file.path, &file.text);
-    let syntax = is_worth_parsing.then(|| Syntax::parse(&file.path, &file.text)).flatten();
-    let tests = syntax.as_ref().map(tests_in).unwrap_or_default();
-    let mut citations = Vec::new();
-    for hit in hits {
+/// A part of a file that can be parsed by itself, and the ids in it.
+struct Excerpt<'f, 's> {
+    file: &'f File,
+    bytes: Range<usize>,
+    hits: Vec<Hit<'s>>,
+    may_hold_tests: bool,
+    tests: OnceLock<Vec<Test>>,
+}
+
+impl<'f, 's> Excerpt<'f, 's> {
+    fn all_of(file: &'f File, ids: &HashSet<&'s str>, is_whole: bool) -> Vec<Self> {
+        let mut hits = ids_in(&file.text, ids);
+        hits.retain(|hit| hit.is_spelled_out || is_on_a_declaration(file.mention(hit.offset..hit.offset)));
+        let is_divided = !is_whole && !hits.is_empty() && may_hold_tests(&file.path, &file.text);
+        let mut excerpts: Vec<Self> = Vec::new();
+        for hit in hits {
+            match excerpts.last_mut() {
+                Some(last) if last.bytes.contains(&hit.offset) => last.hits.push(hit),
+                _ => {
+                    let bytes = if is_divided { file.item_around(hit.offset) } else { 0..file.text.len() };
+                    let may_hold_tests = may_hold_tests(&file.path, &file.text[bytes.clone()]);
+                    excerpts.push(Self {
+                        file,
+                        bytes,
+                        hits: vec![hit],
+                        may_hold_tests,
+                        tests: OnceLock::new(),
+                    });
+                }
+            }
+        }
+        excerpts
+    }
+
+    /// Their bytes count from the start of the excerpt.
+    fn tests(&self) -> &[Test] {
+        let parse = || Syntax::parse(&self.file.path, &self.file.text[self.bytes.clone()]);
+        self.tests.get_or_init(|| {
+            self.may_hold_tests.then(parse).flatten().as_ref().map(tests_in).unwrap_or_default()
+        })
+    }
+
+    fn citers(&self, hit: &Hit, outcomes: Option<&Outcomes>) -> Vec<Citer> {
+        let (file, tests, offset) = (self.file, self.tests(), hit.offset - self.bytes.start);
         let mention = file.mention(hit.offset..hit.offset);
         let is_said =
             || hit.is_spelled_out && (file.is_comment_at(hit.offset) || guards::is_message(mention));
-        let started = &tests[..tests.partition_point(|test| test.bytes.start <= hit.offset)];
-        let mut cite = |by| citations.push((hit.id, Citation { by, place: mention.place() }));
-        if let Some(index) = started.iter().rposition(|test| test.bytes.contains(&hit.offset)) {
+        let started = &tests[..tests.partition_point(|test| test.bytes.start <= offset)];
+        if let Some(index) = started.iter().rposition(|test| test.bytes.contains(&offset)) {
             let cited = &tests[index];
-            let is_in_title = || {
-                cited.head.contains(&hit.offset) && ids_in(&cited.name, ids).iter().any(|it| it.id == hit.id)
-            };
-            if is_in_title() || is_said() || (hit.is_spelled_out && names_a_case(mention)) {
-                let inner = tests[index + 1..].iter().take_while(|test| cited.holds(test));
-                for test in [cited].into_iter().chain(inner).filter(|test| !test.is_group) {
-                    cite(Citer::Test { name: Test::full_name(test), outcome: outcome(test) });
-                }
+            let is_in_title =
+                || cited.head.contains(&offset) && !ids_in(&cited.name, &HashSet::from([hit.id])).is_empty();
+            if !(is_in_title() || is_said() || (hit.is_spelled_out && names_a_case(mention))) {
+                return Vec::new();
             }
+            let inner = tests[index + 1..].iter().take_while(|test| cited.holds(test));
+            let citer = |test: &Test| Citer::Test {
+                name: test.full_name(),
+                outcome: outcomes.and_then(|of| of(test)),
+            };
+            [cited].into_iter().chain(inner).filter(|test| !test.is_group).map(citer).collect()
         } else if file.is_test && !matches!(file.role, Role::Source(_)) {
             // Tests in other languages are not told apart, so their file stands for them.
-            if is_said() || is_on_a_declaration(mention) {
-                cite(Citer::Test { name: name_of(&file.path).to_owned(), outcome: None });
-            }
-        } else if is_said() && guards::is_on_a_guard(mention) {
-            cite(Citer::Guard);
+            let whole = Citer::Test { name: name_of(&file.path).to_owned(), outcome: None };
+            Vec::from_iter((is_said() || is_on_a_declaration(mention)).then_some(whole))
+        } else {
+            Vec::from_iter((is_said() && guards::is_on_a_guard(mention)).then_some(Citer::Guard))
         }
     }
-    citations
 }
 
 struct Hit<'s> {

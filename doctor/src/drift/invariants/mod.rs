@@ -19,11 +19,11 @@ const MAX_NAMES: usize = 3;
 pub(super) fn check(
     spec: &Spec,
     project: &Project,
-    outcome: &Outcomes,
+    outcomes: Option<&Outcomes>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Finding> {
     let ids = spec.invariants.iter().map(|invariant| invariant.id.as_str()).collect();
-    let citations = citations::find(project, &ids, outcome);
+    let citations = citations::find(project, &ids, outcomes);
     let mut findings = Vec::new();
     for invariant in &spec.invariants {
         let mut judgements = Vec::new();

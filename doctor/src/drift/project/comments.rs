@@ -49,7 +49,7 @@ const NOTATIONS: [Notation; 10] = [
 pub(crate) fn without_comments(path: &str, text: &str) -> String {
     let mut code = String::with_capacity(text.len());
     let mut copied = 0;
-    for comment in find(path, text) {
+    for comment in find(path, text).comments {
         code.push_str(&text[copied..comment.start]);
         code.extend(text[comment.clone()].matches('\n'));
         copied = comment.end;
@@ -57,14 +57,22 @@ pub(crate) fn without_comments(path: &str, text: &str) -> String {
     code + &text[copied..]
 }
 
-/// The bytes of each comment, in order. A Python docstring is one.
-pub(super) fn find(path: &str, text: &str) -> Vec<Range<usize>> {
+/// The bytes of a file that are no code, in order.
+#[derive(Default)]
+pub(super) struct Passages {
+    /// A Python docstring is one.
+    pub(super) comments: Vec<Range<usize>>,
+    /// Only those that run over several lines.
+    pub(super) strings: Vec<Range<usize>>,
+}
+
+pub(super) fn find(path: &str, text: &str) -> Passages {
     let is_shell = !name_of(path).contains('.') || name_of(path).starts_with("Dockerfile");
     let extension = if is_shell { "sh" } else { extension_of(path) };
     let Some(notation) = NOTATIONS.iter().find(|notation| is_among(extension, notation.extensions)) else {
-        return Vec::new();
+        return Passages::default();
     };
-    let mut comments: Vec<Range<usize>> = Vec::new();
+    let mut found = Passages::default();
     let mut at = 0;
     // Where the last piece of code ended, comments aside.
     let mut code_end = 0;
@@ -80,13 +88,14 @@ pub(super) fn find(path: &str, text: &str) -> Vec<Range<usize>> {
             && notation.long_quotes.iter().any(|quote| rest.starts_with(quote))
             && (code_end == 0 || (text[..code_end].ends_with(':') && text[code_end..at].contains('\n')));
         if comment.is_some() || is_docstring {
-            comments.push(at..at + length);
+            found.comments.push(at..at + length);
         } else {
+            found.strings.extend(rest[..length].contains('\n').then_some(at..at + length));
             code_end = at + length;
         }
         at += length;
     }
-    comments
+    found
 }
 
 impl Notation {

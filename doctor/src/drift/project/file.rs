@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use memchr::memmem::Finder;
+use memchr::memmem::{self, Finder};
 use spec_codegen::inputs::normalised;
 
-use super::{Mention, comments, extension_of, is_among, name_of};
+use super::comments::{self, Passages};
+use super::{Mention, extension_of, is_among, name_of};
 use crate::drift::Place;
 use crate::source::{self, Language};
 
@@ -24,7 +25,7 @@ pub(crate) struct File {
     pub(crate) is_test: bool,
     /// Empty for [`Role::Data`], and for a file that is binary or huge.
     pub(crate) text: String,
-    comments: OnceLock<Vec<Range<usize>>>,
+    passages: OnceLock<Passages>,
     test_modules: OnceLock<Vec<Range<usize>>>,
     line_ends: OnceLock<Vec<usize>>,
 }
@@ -100,7 +101,7 @@ impl File {
             role,
             is_test: is_test_path(path),
             text,
-            comments: OnceLock::new(),
+            passages: OnceLock::new(),
             test_modules: OnceLock::new(),
             line_ends: OnceLock::new(),
         }
@@ -126,6 +127,21 @@ impl File {
 
     pub(crate) fn is_comment_at(&self, offset: usize) -> bool {
         covers(self.comments(), offset)
+    }
+
+    /// The bytes of the outermost items around `offset`, with their comments, as far as blank lines show them.
+    pub(crate) fn item_around(&self, offset: usize) -> Range<usize> {
+        let starts_an_item = |&at: &usize| {
+            let last = self.text[..at].trim_end().len().saturating_sub(1);
+            self.text[at..].starts_with(|c: char| c.is_alphabetic() || "#/@".contains(c))
+                && !self.is_comment_at(last)
+                && !covers(&self.passages().strings, at)
+        };
+        let (before, after) = self.text.as_bytes().split_at(offset);
+        let start = memmem::rfind_iter(before, "\n\n").map(|at| at + 2).find(starts_an_item);
+        let mut later = memchr::memchr_iter(b'\n', after).map(|at| offset + at + 1);
+        let end = later.find(|at| self.text[..*at].ends_with("\n\n") && starts_an_item(at));
+        start.unwrap_or(0)..end.unwrap_or(self.text.len())
     }
 
     /// Whether `offset` is in a file of tests, or in a Rust module that only tests compile.
@@ -166,7 +182,11 @@ impl File {
     }
 
     fn comments(&self) -> &[Range<usize>] {
-        self.comments.get_or_init(|| comments::find(&self.path, &self.text))
+        &self.passages().comments
+    }
+
+    fn passages(&self) -> &Passages {
+        self.passages.get_or_init(|| comments::find(&self.path, &self.text))
     }
 
     fn line_ends(&self) -> &[usize] {
