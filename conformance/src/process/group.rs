@@ -1,6 +1,7 @@
 //! A child in a process group of its own, which ends as a whole.
 
 use std::io;
+use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
@@ -37,6 +38,11 @@ impl Group {
                 charges.groups.push(Watched { leader: group.leader, deadline, timed_out: false })
             },
         )
+    }
+
+    /// The reading ends of its stdout and stderr, where both are piped.
+    pub(crate) fn output_pipes(&mut self) -> Option<[OwnedFd; 2]> {
+        Some([self.child.stdout.take()?.into(), self.child.stderr.take()?.into()])
     }
 
     pub(super) fn has_exited(&self) -> bool {
