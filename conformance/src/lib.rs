@@ -29,9 +29,25 @@ mod runtime;
 pub mod suite;
 
 #[cfg(feature = "cli")]
-pub mod evidence;
+mod answer;
+#[cfg(feature = "cli")]
+pub mod cli;
+#[cfg(feature = "cli")]
+mod evidence;
+#[cfg(feature = "cli")]
+mod execute;
 #[cfg(feature = "cli")]
 mod files;
+#[cfg(feature = "cli")]
+mod judgement;
+#[cfg(feature = "cli")]
+mod plan;
+#[cfg(feature = "cli")]
+mod project;
+#[cfg(feature = "cli")]
+mod report;
+#[cfg(feature = "cli")]
+mod verbs;
 
 #[cfg(feature = "properties")]
 pub use proptest;

@@ -28,7 +28,7 @@ pub(crate) struct Entry {
     pub(crate) reason: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Kind {
     Pin,
@@ -109,6 +109,12 @@ impl fmt::Display for Lock {
         self.entries
             .iter()
             .try_for_each(|entry| writeln!(f, "{}", serde_json::to_string(entry).map_err(|_| fmt::Error)?))
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Pin { "pin" } else { "waiver" })
     }
 }
 

@@ -9,7 +9,7 @@ const REPORT: &str = "{report}";
 /// One `[[tests]]` table of `conformance.toml`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct TestCommand {
+pub(crate) struct TestCommand {
     /// For `sh -c`. `{report}` stands for a file that it writes its results to.
     pub run: String,
     /// A glob of the files that it writes its results to, where it cannot be told.
@@ -22,7 +22,7 @@ pub struct TestCommand {
 /// How a runner writes its results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Format {
+pub(crate) enum Format {
     /// JUnit XML.
     #[default]
     Junit,
@@ -36,7 +36,7 @@ pub enum Format {
 
 impl TestCommand {
     /// Why this table can never give results, if so.
-    pub fn problem(&self) -> Option<String> {
+    pub(crate) fn problem(&self) -> Option<String> {
         let run = &self.run;
         if run.trim().is_empty() {
             return Some("`run` is empty".to_owned());

@@ -14,7 +14,7 @@ pub(super) struct Ids<'a> {
 
 /// For each entry, the shortest text that links to it alone: `capability::scenario` where that is
 /// unique. Rows of an Examples table get the text that links to all of them.
-pub fn shortest_links(entries: &[&Entry]) -> Vec<String> {
+pub(crate) fn shortest_links(entries: &[&Entry]) -> Vec<String> {
     let ids = Ids::new(entries);
     let shortest = |entry: &&Entry| {
         let whole = scenario_id(entry);

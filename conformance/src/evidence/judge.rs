@@ -47,7 +47,7 @@ enum Claim<'r> {
 
 impl TestRun {
     /// An item's verdict from its links, and why. With no link, nothing has passed.
-    pub fn judge(&self, tests: &[LinkedTest]) -> (Outcome, String) {
+    pub(crate) fn judge(&self, tests: &[LinkedTest]) -> (Outcome, String) {
         let verdicts = tests.iter().map(|linked| {
             let judge = Judge { run: self, sources: &linked.sources };
             let finding = match &linked.target {
@@ -65,7 +65,7 @@ impl TestRun {
     }
 
     /// What became of a test, if a result is surely its own.
-    pub fn outcome_of(&self, test: &Test) -> Option<Outcome> {
+    pub(crate) fn outcome_of(&self, test: &Test) -> Option<Outcome> {
         if self.cases.is_empty() {
             return None;
         }

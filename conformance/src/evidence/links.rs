@@ -21,13 +21,14 @@ const MAX_SCENARIOS_A_TEST: usize = 5;
 const MAX_SEARCHES: usize = 100;
 
 /// The tests that each contract item is linked to.
-pub struct Links {
+#[derive(Default)]
+pub(crate) struct Links {
     by_entry: Vec<Vec<LinkedTest>>,
 }
 
 /// A test, or a group of tests, that must pass for an item to hold.
 #[derive(Clone)]
-pub struct LinkedTest {
+pub(crate) struct LinkedTest {
     /// The file of the test or, for a `TEST` bullet, of the bullet.
     pub path: String,
     /// Its line in that file.
@@ -48,7 +49,7 @@ impl Links {
     /// Finds the links of `entries` in the specs and in the source under `root`, with what is wrong.
     ///
     /// `pending` gives the ids that open changes will add. It is called only if a link fits no entry.
-    pub fn resolve<'a>(
+    pub(crate) fn resolve<'a>(
         root: &Path,
         entries: &[&Entry<'a>],
         pending: &dyn Fn() -> Vec<&'a str>,
@@ -61,7 +62,7 @@ impl Links {
     }
 
     /// The links of the entry at `index` of those that were resolved.
-    pub fn of(&self, index: usize) -> &[LinkedTest] {
+    pub(crate) fn of(&self, index: usize) -> &[LinkedTest] {
         self.by_entry.get(index).map_or(&[], Vec::as_slice)
     }
 
@@ -162,7 +163,7 @@ impl Links {
 
 impl LinkedTest {
     /// The test's name, with its groups in front.
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         match &self.target {
             Target::Declared { file, test } => self.sources.files[*file].tests()[*test].full_name(),
             Target::Named(name) => name.clone(),

@@ -19,8 +19,8 @@ mod words;
 #[cfg(test)]
 mod tests;
 
-pub use command::{Format, TestCommand};
-pub use doctor::index::Outcome;
-pub use ids::shortest_links;
-pub use links::{LinkedTest, Links};
-pub use run::TestRun;
+pub(crate) use command::{Format, TestCommand};
+pub(crate) use doctor::index::Outcome;
+pub(crate) use ids::shortest_links;
+pub(crate) use links::{LinkedTest, Links};
+pub(crate) use run::TestRun;

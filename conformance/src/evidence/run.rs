@@ -20,7 +20,7 @@ const CONFIG: &str = "conformance.toml";
 
 /// The results of a project's own tests, from any number of commands and reports.
 #[derive(Default)]
-pub struct TestRun {
+pub(crate) struct TestRun {
     pub(super) root: PathBuf,
     pub(super) cases: Vec<Case>,
     pub(super) reports: Vec<Report>,
@@ -42,7 +42,7 @@ pub(super) struct Report {
 
 impl TestRun {
     /// Runs `command` once and takes in its results. Whatever goes wrong becomes one of [`Self::errors`].
-    pub fn execute(&mut self, root: &Path, command: &TestCommand) {
+    pub(crate) fn execute(&mut self, root: &Path, command: &TestCommand) {
         root.clone_into(&mut self.root);
         let (first_report, first_case, first_error) =
             (self.reports.len(), self.cases.len(), self.errors.len());
@@ -74,7 +74,7 @@ impl TestRun {
     }
 
     /// Takes in the reports that `glob`, or a plain path, names. It is an error if that is none.
-    pub fn read(&mut self, root: &Path, glob: &str) -> Result<(), String> {
+    pub(crate) fn read(&mut self, root: &Path, glob: &str) -> Result<(), String> {
         root.clone_into(&mut self.root);
         let files = matching(root, glob)?;
         if files.is_empty() {
@@ -89,12 +89,12 @@ impl TestRun {
     }
 
     /// Why the results are incomplete or cannot be trusted.
-    pub fn errors(&self) -> &[Diagnostic] {
+    pub(crate) fn errors(&self) -> &[Diagnostic] {
         &self.errors
     }
 
     /// The names of all tests that failed, linked or not.
-    pub fn failures(&self) -> Vec<String> {
+    pub(crate) fn failures(&self) -> Vec<String> {
         self.cases.iter().filter(|case| case.outcome == Outcome::Failed).map(Case::full_name).collect()
     }
 

@@ -3,7 +3,7 @@
 mod capture;
 mod group;
 #[cfg(feature = "cli")]
-pub mod project;
+pub(crate) mod project;
 mod scratch;
 mod supervisor;
 

@@ -13,7 +13,7 @@ const TAIL_LINES: usize = 30;
 const TAIL_LINE_CHARS: usize = 300;
 
 /// A project's command that has ended.
-pub struct Finished {
+pub(crate) struct Finished {
     /// How it ended.
     pub status: ExitStatus,
     /// Its stdout and stderr, in the order in which they were written.
@@ -22,7 +22,7 @@ pub struct Finished {
 
 impl Finished {
     /// The last lines that it printed, for a message.
-    pub fn tail(&self) -> String {
+    pub(crate) fn tail(&self) -> String {
         let lines = self.output.trim_ascii_end().rsplit(|&byte| byte == b'\n').take(TAIL_LINES);
         let mut lines: Vec<String> =
             lines.map(|line| String::from_utf8_lossy(line).chars().take(TAIL_LINE_CHARS).collect()).collect();
@@ -32,14 +32,14 @@ impl Finished {
 }
 
 /// `script` as `sh -c` runs it in the project root, with the caller's environment.
-pub fn shell(root: &Path, script: &str) -> Command {
+pub(crate) fn shell(root: &Path, script: &str) -> Command {
     let mut command = Command::new("sh");
     command.arg("-c").arg(script).current_dir(root).env(STARTED_BY_SPK, root);
     command
 }
 
 /// Runs `command` until its first process exits, and then ends its process group.
-pub fn run(mut command: Command) -> io::Result<Finished> {
+pub(crate) fn run(mut command: Command) -> io::Result<Finished> {
     let (reader, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
     let mut group = Group::spawn(&mut command, None)?;

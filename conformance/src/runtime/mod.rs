@@ -22,7 +22,7 @@ pub(crate) use parallel::in_parallel;
 #[cfg(feature = "cli")]
 pub(crate) use programs::{find_on_path, resolve as resolve_program};
 pub(crate) use scenario::guarded;
-#[cfg(feature = "properties")]
+#[cfg(any(feature = "cli", feature = "properties"))]
 pub(crate) use text::field;
 pub use world::{Output, World};
 
@@ -72,7 +72,7 @@ pub(crate) struct Ran {
 /// Why a check failed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Failure {
-    /// In the item's spec.
+    /// In the item's spec, or 0 for a check whose result was lost.
     pub(crate) line: u32,
     /// The step as the spec has it. Empty for a property.
     pub(crate) step: String,
@@ -87,6 +87,20 @@ impl Harness {
         let programs = Programs::new(&settings.root, &settings.programs, workspaces.folder())?;
         let passed = settings.pass_env.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
         Ok(Arc::new(Self { passed_env: passed.collect(), settings, workspaces, programs }))
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Failure {
+    /// The message, with the step after its headline.
+    pub(crate) fn with_step(&self) -> String {
+        let (headline, details) =
+            self.message.split_at(self.message.find('\n').unwrap_or(self.message.len()));
+        if self.step.is_empty() {
+            self.message.clone()
+        } else {
+            format!("{headline}\n{}{details}", field("step", &self.step))
+        }
     }
 }
 

@@ -131,7 +131,8 @@ impl Workspace {
     pub(super) fn snapshot(&self) -> io::Result<Snapshot> {
         let entries = WalkDir::new(&self.work).min_depth(1).into_iter().map(|entry| {
             let entry = entry?;
-            let mut digest = Fingerprint::default().and(entry.path().symlink_metadata()?.permissions().mode().to_le_bytes());
+            let mut digest = Fingerprint::default()
+                .and(entry.path().symlink_metadata()?.permissions().mode().to_le_bytes());
             if entry.file_type().is_symlink() {
                 digest = digest.and(fs::read_link(entry.path())?.as_os_str().as_encoded_bytes());
             } else if entry.file_type().is_file() {

@@ -195,9 +195,11 @@ impl World {
                 return Err(format!("the command died of signal {signal}\n{}", output.transcript()).into());
             }
             Ending::TimedOut => {
-                return Err(
-                    format!("the command passed the timeout of {timeout:?}\n{}", output.transcript()).into()
-                );
+                return Err(format!(
+                    "the command passed the timeout of {timeout:?}\n{}",
+                    output.transcript()
+                )
+                .into());
             }
         };
         self.retire_last();

@@ -1,9 +1,9 @@
 //! Visits the files of a project that git would not ignore, on every core.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use ignore::{WalkBuilder, WalkState};
+use ignore::{DirEntry, WalkBuilder, WalkState};
 use spec_codegen::inputs::{normalised, relative};
 
 /// Larger files are bundles or data, not source that someone wrote.
@@ -16,11 +16,7 @@ const FOREIGN_FOLDERS: [&str; 6] = [".git", "node_modules", ".venv", "venv", "__
 /// Hidden files are visited, and links to folders are not followed.
 pub fn scan<T: Send>(root: &Path, visit: impl Fn(&str) -> Option<T> + Sync) -> Vec<(String, T)> {
     let (sender, receiver) = mpsc::channel();
-    let mut walk = WalkBuilder::new(root);
-    // A user's own global ignore file would make the answer differ between machines.
-    walk.hidden(false).require_git(false).git_global(false).parents(false);
-    walk.filter_entry(|entry| !FOREIGN_FOLDERS.iter().any(|folder| entry.file_name() == *folder));
-    walk.build_parallel().run(|| {
+    walk(root).build_parallel().run(|| {
         let (sender, visit) = (sender.clone(), &visit);
         Box::new(move |entry| {
             if let Some(entry) =
@@ -40,10 +36,24 @@ pub fn scan<T: Send>(root: &Path, visit: impl Fn(&str) -> Option<T> + Sync) -> V
     found
 }
 
+/// `root`, and each folder under it that [`scan`] looks into.
+pub fn folders(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = walk(root).build().flatten();
+    entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_dir())).map(DirEntry::into_path)
+}
+
 /// The text of a source file with `\n` line ends, or nothing for one that is binary, huge or unreadable.
 pub fn read(root: &Path, path: &str) -> Option<String> {
     let file = root.join(path);
     file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() <= MAX_SOURCE_BYTES)?;
     let bytes = std::fs::read(file).ok().filter(|bytes| memchr::memchr(0, bytes).is_none())?;
     Some(normalised(String::from_utf8_lossy(&bytes).into_owned()))
+}
+
+fn walk(root: &Path) -> WalkBuilder {
+    let mut walk = WalkBuilder::new(root);
+    // A user's own global ignore file would make the answer differ between machines.
+    walk.hidden(false).require_git(false).git_global(false).parents(false);
+    walk.filter_entry(|entry| !FOREIGN_FOLDERS.iter().any(|folder| entry.file_name() == *folder));
+    walk
 }

@@ -99,6 +99,13 @@ fn items<'s, 'a>(specs: &'s mut [Spec<'a>]) -> impl Iterator<Item = &'s mut [Ent
     specs.iter_mut().flat_map(|spec| spec.entries.chunk_by_mut(are_rows_of_one_item))
 }
 
+/// A title as it stands in an id.
+pub fn slug(title: &str) -> String {
+    let mut id = String::new();
+    push_part(&mut id, title, "");
+    id.split_off("::".len())
+}
+
 /// Adds `::` and the letters and digits of `title` or, if it has none, `fallback`.
 fn push_part(id: &mut String, title: &str, fallback: &str) {
     id.push_str("::");

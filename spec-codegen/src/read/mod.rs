@@ -31,6 +31,7 @@ pub use self::digest::fingerprint;
 use self::document::Document;
 pub use self::files::open_changes;
 use self::files::{File, Listing};
+pub use self::ids::slug;
 pub use self::markdown::inline::{headings, plain};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Arena, Source};

@@ -1,0 +1,202 @@
+//! What every verb gives back: an exit code, and text or one JSON envelope.
+
+use std::time::Instant;
+
+use serde::Serialize;
+use spec_codegen::diagnostic::Diagnostic;
+
+use crate::project::Place;
+use crate::report::text::Text;
+
+/// How a command ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Holds = 0,
+    /// Something failed or is unproven, or a spec has an error.
+    Fails = 1,
+    NothingJudged = 2,
+}
+
+/// The circumstances of one call of a verb.
+pub(crate) struct Call {
+    pub(crate) place: Place,
+    pub(crate) wants_json: bool,
+    pub(crate) started: Instant,
+}
+
+/// A verb's result, ready to print.
+pub(crate) struct Answer {
+    pub(crate) exit: Exit,
+    /// The envelope, or text with ANSI styles.
+    pub(crate) output: String,
+}
+
+/// The `data` of an envelope.
+pub(crate) trait Data: Serialize {
+    fn exit(&self) -> Exit {
+        Exit::Holds
+    }
+
+    /// The same facts, for a person.
+    fn write(&self, text: &mut Text);
+
+    fn warnings(&self) -> Vec<Warning> {
+        Vec::new()
+    }
+
+    /// What to do next.
+    fn hints(&self) -> Vec<Hint> {
+        Vec::new()
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Warning {
+    pub(crate) rule_name: String,
+    pub(crate) message: String,
+}
+
+/// A command to run next.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Hint {
+    pub(crate) command: String,
+    pub(crate) description: String,
+}
+
+/// Why a verb gave no verdict. A first diagnostic with no path is about the call as a whole.
+#[derive(Debug)]
+pub(crate) struct Refusal {
+    pub(crate) exit: Exit,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) hints: Vec<Hint>,
+}
+
+/// The shape is specodelic's.
+#[derive(Serialize)]
+struct Envelope<'e, D> {
+    ok: bool,
+    envelope_version: &'static str,
+    cli_version: &'static str,
+    envelope_kind: &'static str,
+    data: &'e D,
+    warnings: Vec<Warning>,
+    hints: Vec<Hint>,
+    meta: Meta,
+}
+
+#[derive(Serialize)]
+struct Meta {
+    duration_ms: u128,
+}
+
+impl Call {
+    pub(crate) fn answer(&self, data: &impl Data) -> Answer {
+        let exit = data.exit();
+        if !self.wants_json {
+            let mut text = Text::default();
+            data.write(&mut text);
+            text.hints(&data.hints());
+            return Answer { exit, output: text.into() };
+        }
+        let envelope = Envelope {
+            ok: exit == Exit::Holds,
+            envelope_version: "0.1",
+            cli_version: env!("CARGO_PKG_VERSION"),
+            envelope_kind: if exit == Exit::Holds { "ok" } else { "error" },
+            data,
+            warnings: data.warnings(),
+            hints: data.hints(),
+            meta: Meta { duration_ms: self.started.elapsed().as_millis() },
+        };
+        Answer { exit, output: serde_json::to_string(&envelope).expect("every key is a string") + "\n" }
+    }
+}
+
+impl Exit {
+    pub(crate) fn of(holds: bool) -> Self {
+        if holds { Self::Holds } else { Self::Fails }
+    }
+}
+
+impl Warning {
+    /// The warnings among `diagnostics`.
+    pub(crate) fn all(diagnostics: &[Diagnostic]) -> Vec<Self> {
+        diagnostics.iter().filter(|found| !found.is_error()).map(Self::from).collect()
+    }
+}
+
+impl From<&Diagnostic> for Warning {
+    fn from(found: &Diagnostic) -> Self {
+        Self {
+            rule_name: found.rule.to_string(),
+            message: format!("{}:{}: {}", found.path, found.line, found.message),
+        }
+    }
+}
+
+impl Hint {
+    pub(crate) fn new(command: impl Into<String>, description: impl Into<String>) -> Self {
+        Self { command: command.into(), description: description.into() }
+    }
+}
+
+impl Refusal {
+    pub(crate) fn new(rule: &str, message: impl Into<String>) -> Self {
+        Diagnostic::at_line(rule, "", 1, message).into()
+    }
+
+    /// Something was tried and failed, which is exit code 1.
+    pub(crate) fn failure(rule: &str, message: impl Into<String>) -> Self {
+        Self { exit: Exit::Fails, ..Self::new(rule, message) }
+    }
+
+    pub(crate) fn cannot_write(path: impl std::fmt::Display, error: &std::io::Error) -> Self {
+        Self::new("cannot_write", format!("cannot write {path}: {error}"))
+    }
+
+    #[must_use]
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.diagnostics[0].help.push(help.into());
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn with_hint(mut self, command: impl Into<String>, description: &str) -> Self {
+        self.hints.push(Hint::new(command, description));
+        self
+    }
+
+    /// Adds the errors among `diagnostics`, which may be its cause.
+    #[must_use]
+    pub(crate) fn because_of(mut self, diagnostics: &[Diagnostic]) -> Self {
+        self.diagnostics.extend(diagnostics.iter().filter(|found| found.is_error()).cloned());
+        self
+    }
+}
+
+impl From<Diagnostic> for Refusal {
+    fn from(cause: Diagnostic) -> Self {
+        Self { exit: Exit::NothingJudged, diagnostics: vec![cause], hints: Vec::new() }
+    }
+}
+
+impl Serialize for Refusal {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let Diagnostic { rule, message, .. } = &self.diagnostics[0];
+        serde_json::json!({"code": rule, "message": message, "diagnostics": self.diagnostics}).serialize(to)
+    }
+}
+
+impl Data for Refusal {
+    fn exit(&self) -> Exit {
+        self.exit
+    }
+
+    fn write(&self, text: &mut Text) {
+        text.diagnostics(&self.diagnostics);
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        self.hints.clone()
+    }
+}

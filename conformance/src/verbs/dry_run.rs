@@ -1,0 +1,46 @@
+//! Carries out a verb's plan or, with `--dry-run`, prints it.
+
+use serde::Serialize;
+
+use crate::answer::{Answer, Call, Data, Refusal};
+use crate::execute::{Order, Run, execute};
+use crate::plan::Verb;
+use crate::project::Project;
+use crate::report::Reports;
+use crate::report::text::Text;
+
+/// The flag of every verb that has a plan.
+#[derive(Debug, clap::Args)]
+pub(super) struct Planned {
+    /// Print the steps that would be taken, and take none
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Serialize)]
+struct Plan {
+    plan: Vec<doctor::model::Step>,
+}
+
+impl Planned {
+    pub(super) fn carry_out(
+        &self,
+        verb: Verb,
+        call: &Call,
+        order: &Order,
+        reports: &Reports,
+        conclude: impl FnOnce(&Run) -> Answer,
+    ) -> Result<Answer, Refusal> {
+        let project = Project::open(&call.place)?;
+        if self.dry_run {
+            return Ok(call.answer(&Plan { plan: verb.model(&project.config).steps }));
+        }
+        execute(verb, &project, order, reports, conclude)
+    }
+}
+
+impl Data for Plan {
+    fn write(&self, text: &mut Text) {
+        text.indented(0, &doctor::model::sequence(&self.plan, false));
+    }
+}

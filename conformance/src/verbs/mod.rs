@@ -1,0 +1,62 @@
+//! The verbs: for each, its arguments, and one function from those to an answer.
+
+mod accept;
+mod check;
+mod conformance;
+mod doctor;
+mod dry_run;
+mod explain;
+mod gate;
+mod init;
+mod list;
+mod mutate;
+mod new;
+mod set_up;
+mod steps;
+mod validate;
+
+use crate::answer::{Answer, Call};
+
+/// A verb that gives one answer.
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Verb {
+    Conformance(conformance::Args),
+    Validate(validate::Args),
+    Steps(steps::Args),
+    Mutate(mutate::Args),
+    Accept(accept::Args),
+    Gate(gate::Args),
+    Check(check::Args),
+    Doctor(doctor::Args),
+    Init(init::Args),
+    New(new::Args),
+    Explain(explain::Args),
+}
+
+impl Verb {
+    pub(crate) fn answer(&self, call: &Call) -> Answer {
+        let answer = match self {
+            Self::Conformance(args) => args.run(call),
+            Self::Validate(args) => args.run(call),
+            Self::Steps(args) => args.run(call),
+            Self::Mutate(args) => args.run(call),
+            Self::Accept(args) => args.run(call),
+            Self::Gate(args) => args.run(call),
+            Self::Check(args) => args.run(call),
+            Self::Doctor(args) => Ok(args.run(call)),
+            Self::Init(args) => args.run(call),
+            Self::New(args) => args.run(call),
+            Self::Explain(args) => args.run(call),
+        };
+        answer.unwrap_or_else(|refusal| call.answer(&refusal))
+    }
+
+    /// Whether a pipe gets the envelope unasked, as specodelic's clients expect.
+    pub(crate) fn pipes_json(&self) -> bool {
+        matches!(self, Self::Doctor(_) | Self::New(_))
+    }
+
+    pub(crate) fn is_watched(&self) -> bool {
+        matches!(self, Self::Conformance(args) if args.watch)
+    }
+}
