@@ -20,14 +20,17 @@ impl<'m> Script<'m> {
         const PREFERRED: [&str; 5] = ["test", "test:run", "test:ci", "test:all", "test:unit"];
         let scripts = manifest["scripts"].as_object()?;
         let all = scripts.iter().filter_map(|(name, text)| Some(Self { name, text: text.as_str()? }));
-        let called_by_test = |name: &str| {
-            scripts.get("test").and_then(Value::as_str).is_some_and(|it| it.split(' ').any(|it| it == name))
-        };
+        let called_by_test = |name: &str| Self::test(manifest).is_some_and(|test| test.has(name));
         let rank = |script: &Self| {
             let preferred = PREFERRED.iter().position(|name| *name == script.name);
             preferred.or_else(|| called_by_test(script.name).then_some(PREFERRED.len()))
         };
         all.filter(|script| rank(script).is_some() && script.ends_with(runner)).min_by_key(rank)
+    }
+
+    /// The script that `npm test` runs.
+    pub(super) fn test(manifest: &'m Value) -> Option<Self> {
+        Some(Self { name: "test", text: manifest["scripts"]["test"].as_str()? })
     }
 
     /// Its text, with `options` in place of its reporters. Node takes none after a file.
@@ -40,12 +43,18 @@ impl<'m> Script<'m> {
         format!("{before} --test {options} {after}").trim_end().to_owned()
     }
 
+    /// Whether one of its words is `word`.
+    pub(super) fn has(&self, word: &str) -> bool {
+        self.text.split(' ').any(|it| it == word)
+    }
+
     /// Whether the last command is `runner`, so that options added to the script reach it.
     fn ends_with(&self, runner: Runner) -> bool {
         let last = self.text.rsplit("&&").next().unwrap_or_default();
         let words = shlex::split(last).unwrap_or_default();
         let has = |name: &str| words.iter().any(|word| split(word).1.trim_end_matches(".js") == name);
-        let is_plain = !last.contains([';', '|', '>']) && !self.text.contains("cd ");
+        let is_plain =
+            !last.contains([';', '|', '>']) && !last.contains("--outputFile") && !self.text.contains("cd ");
         let never_ends = ["watch", "dev", "--watch", "--watchAll", "--ui"]
             .iter()
             .any(|it| words.contains(&(*it).to_owned()));

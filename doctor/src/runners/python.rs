@@ -17,7 +17,9 @@ pub(super) fn recognise(tree: &Tree, found: &mut Found) {
     let packages: BTreeSet<&str> = tests.map(|path| package_of(tree, path)).collect();
     for &package in &packages {
         let nested = packages.iter().filter_map(|other| inside(package, other));
-        let ignored: String = nested.map(|folder| format!(" --ignore={}", word(folder))).collect();
+        // `--ignore` does not hold against `testpaths`.
+        let ignored: String =
+            nested.map(|folder| format!(" --ignore-glob={}", word(&format!("{folder}/*")))).collect();
         found.suites.push(Suite {
             runner: "pytest",
             folder: package.to_owned(),

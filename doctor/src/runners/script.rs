@@ -1,7 +1,9 @@
 //! Vitest, Jest and Node's runner: one command for each package that runs tests itself.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::Value;
 
 use super::npm_script::Script;
@@ -10,7 +12,7 @@ use super::{Found, Suite, place, word};
 use crate::source::{Language, split};
 
 const MANIFEST: &str = "package.json";
-const NODE_OPTIONS: &str = "--test-reporter=junit --test-reporter-destination={report}";
+const NODE_REPORTER: &str = "--test-reporter=junit --test-reporter-destination={report}";
 /// Each package manager other than npm, after its lock file.
 const MANAGERS: [(&str, &str); 4] =
     [("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn"), ("bun.lock", "bun"), ("bun.lockb", "bun")];
@@ -32,6 +34,8 @@ struct Start<'t> {
 }
 
 pub(super) fn recognise(tree: &Tree, found: &mut Found) {
+    static CALL: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^[ \t]*(?:it|test|describe)[.(]").expect("a valid regex"));
     let mut packages: BTreeMap<(&str, Option<Runner>), Vec<&str>> = BTreeMap::new();
     for path in tree.files().filter(|path| may_be_test(path)) {
         let text = tree.text("", path);
@@ -41,7 +45,7 @@ pub(super) fn recognise(tree: &Tree, found: &mut Found) {
         let package = tree.package_of(path, &[MANIFEST]).unwrap_or_default();
         if imported.is_none() && OTHER_RUNNERS.into_iter().any(imports) {
             found.notes.push(unrecognised(package));
-        } else if imported.is_some() || ["it(", "test(", "describe("].iter().any(|call| text.contains(call)) {
+        } else if imported.is_some() || CALL.is_match(&text) {
             packages.entry((package, imported)).or_default().push(path);
         }
     }
@@ -114,7 +118,10 @@ impl Start<'_> {
             Runner::Vitest => {
                 let excluded =
                     nested.iter().map(|folder| format!(" --exclude {}", word(&format!("{folder}/**"))));
-                let options = "--run --reporter=junit --outputFile.junit={report}";
+                // Vitest refuses an option that is given twice.
+                let once =
+                    if script.as_ref().is_some_and(|script| script.has("--run")) { "" } else { "--run " };
+                let options = format!("{once}--reporter=junit --outputFile.junit={{report}}");
                 format!("{} {options}{}", self.launcher(tree, script), excluded.collect::<String>())
             }
             Runner::Jest => {
@@ -156,13 +163,18 @@ impl Start<'_> {
 
     fn node_command(self, tree: &Tree, manifest: &Value, script: Option<Script>, tests: &[&str]) -> String {
         let Some(script) = script else {
+            // The project's own launcher may prepare what the tests need. Options reach through it this way.
+            let launcher = Script::test(manifest).and_then(|test| test.text.strip_prefix("node "));
+            if launcher.is_some_and(|file| tree.text(self.folder, file).contains("--test")) {
+                return format!("NODE_OPTIONS=\"$NODE_OPTIONS {NODE_REPORTER}\" npm test");
+            }
             let has_tsx = upward(self.folder).any(|folder| Self { folder, ..self }.depends_on(tree, "tsx"));
             let loader = if has_tsx { " --import tsx" } else { "" };
-            return format!("node{loader} --test {NODE_OPTIONS}{}", self.node_files(tests));
+            return format!("node{loader} --test {NODE_REPORTER}{}", self.node_files(tests));
         };
         let before = format!("pre{}", script.name);
         let before = manifest["scripts"].get(&before).map(|_| format!("npm run {} && ", word(&before)));
-        let command = script.with_node_options(NODE_OPTIONS);
+        let command = script.with_node_options(NODE_REPORTER);
         let is_only_node = command.starts_with("node ") && !command.contains("&&");
         // A script finds its package's programs on the `PATH`.
         let command = if is_only_node { command } else { format!("npm exec -c {}", word(&command)) };

@@ -103,7 +103,7 @@ fn no_python_test_runs_twice() {
             ("x/api/b_test.py", PYTHON),
         ],
         &[
-            "venv/bin/python -m pytest --ignore=x/api --junitxml={report}",
+            "venv/bin/python -m pytest --ignore-glob='x/api/*' --junitxml={report}",
             "cd x/api && ../../venv/bin/python -m pytest --junitxml={report}",
         ],
     );
@@ -116,6 +116,8 @@ fn a_packages_own_script_starts_its_runner() {
         check(&[("package.json", &manifest), ("a.test.js", GLOBALS)], &[&expected]);
     };
     check_scripts(r#""test": "tsc && X=1 vitest run""#, format!("npm run test -- {VITEST}"));
+    check_scripts(r#""test": "vitest --run""#, format!("npm run test -- {}", VITEST.replace("--run ", "")));
+    check_scripts(r#""test": "jest --outputFile=a""#, format!("npx --no -- jest {JEST}"));
     check_scripts(r#""test": "react-scripts test""#, format!("npm run test -- {JEST}"));
     check_scripts(r#""test": "npm run unit && eslint", "unit": "jest""#, format!("npm run unit -- {JEST}"));
     check_scripts(r#""test": "jest --watchAll", "test:ci": "jest""#, format!("npm run test:ci -- {JEST}"));
@@ -134,6 +136,17 @@ fn node_gets_its_reporter_before_its_files() {
         &[("package.json", script), ("t/a.test.ts", NODE)],
         &[&format!("npm run pretest && npm exec -c 'tsx --test {REPORTER} t/*.ts'")],
     );
+}
+
+#[test]
+fn node_gets_its_reporter_through_a_projects_own_launcher() {
+    let files = [
+        ("package.json", r#"{"scripts": {"test": "node ./scripts/test.mjs"}}"#),
+        ("scripts/test.mjs", "process.exit(spawnSync('node', ['--test']).status)"),
+        ("a.test.mjs", NODE),
+    ];
+    check(&files, &[&format!("NODE_OPTIONS=\"$NODE_OPTIONS {REPORTER}\" npm test")]);
+    assert!(config(&files).notes.is_empty());
 }
 
 #[test]
