@@ -91,9 +91,10 @@ fn names_in(task: &str) -> Vec<Name<'_>> {
             };
             names.push(Name { text, is_test, cue });
         };
-        if let Some(parts) =
-            regex!(r"^(?:\./)?([^:#]+?)(?::[0-9][0-9-]*|#.*|::?(?:.*::)?([A-Za-z_][0-9A-Za-z_]*))?$")
-                .captures(word)
+        if (word.contains('.') || word.contains("est"))
+            && let Some(parts) =
+                regex!(r"^(?:\./)?([^:#]+?)(?::[0-9][0-9-]*|#.*|::?(?:.*::)?([A-Za-z_][0-9A-Za-z_]*))?$")
+                    .captures(word)
         {
             let [path, member] = [1, 2].map(|group| parts.get(group).map_or("", |part| part.as_str()));
             if is_project_path(path) {

@@ -47,7 +47,9 @@ pub fn read(root: &Path, path: &str) -> Option<String> {
     let file = root.join(path);
     file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() <= MAX_SOURCE_BYTES)?;
     let bytes = std::fs::read(file).ok().filter(|bytes| memchr::memchr(0, bytes).is_none())?;
-    Some(normalised(String::from_utf8_lossy(&bytes).into_owned()))
+    Some(normalised(
+        String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into()),
+    ))
 }
 
 fn walk(root: &Path) -> WalkBuilder {

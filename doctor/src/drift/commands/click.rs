@@ -85,8 +85,11 @@ fn implied_names(function: &str) -> Vec<String> {
 
 /// The flags of an option, or of all the options that one of the project's own decorators applies.
 fn flags_added_by(decorator: Expr) -> Vec<String> {
+    if let Some(flags) = decorator.as_call().and_then(|call| flags_of(&call)) {
+        return flags;
+    }
     let is_option = |expr: Expr| expr.as_call().is_some_and(|call| flags_of(&call).is_some());
-    let start = decorator.as_call().filter(|_| !is_option(decorator)).map_or(decorator, |call| call.callee);
+    let start = decorator.as_call().map_or(decorator, |call| call.callee);
     let mut flags = Vec::new();
     let mut is_opaque = regex!("(?i-u)opt|flag|param").is_match(start.text());
     for source in start.origins(|expr| is_option(expr) || expr.is_function()) {

@@ -11,7 +11,8 @@ use crate::drift::{Verdict, brackets};
 use crate::source::Language;
 
 /// No signature is longer.
-const MAX_SIGNATURE_BYTES: usize = 8192;
+const MAX_SIGNATURE_BYTES: usize = 2048;
+const AS_LISTED: &str = "it is defined as listed";
 
 struct Definition<'a> {
     at: Mention<'a>,
@@ -26,49 +27,46 @@ impl Definition<'_> {
 }
 
 pub(super) fn judge(project: &Project, listed: &Signature, claim: &Claim) -> Judgement {
-    let mentions: Vec<Mention> = project
-        .mentions(listed.name)
-        .filter(|it| it.file.role.is_source() || it.file.role == Role::Shell)
-        .collect();
-    let mut definitions: Vec<Definition> =
-        mentions.iter().filter_map(|&at| definition_at(at, listed.name)).collect();
-    let is_owned = |definition: &Definition| belongs_to(definition.at, listed.owner);
-    let is_certain = listed.owner.is_empty() || definitions.iter().any(is_owned);
-    definitions.retain(|definition| !is_certain || listed.owner.is_empty() || is_owned(definition));
-    let differences = |definition: &Definition| {
-        let is_go = definition.at.file.role == Role::Source(Language::Go);
-        definition.signature().map(|actual| listed.differences(&actual, is_go)).unwrap_or_default()
-    };
-    let compared = definitions.iter().map(|definition| (differences(definition), definition));
-    let Some((differences, nearest)) =
-        compared.min_by_key(|(differences, it)| (it.signature().is_none(), differences.len()))
-    else {
-        return judge_absent(project, listed, claim, &mentions);
-    };
-    let judgement = match (differences.is_empty(), is_certain) {
-        (true, _) if nearest.signature().is_none() => {
-            Verdict::Match.because("it is defined; its parameters were not compared")
+    // The listed owner's come first, then those with a signature, then the least different.
+    let mut nearest: Option<(_, Vec<String>, Mention)> = None;
+    for definition in mentions(project, listed).filter_map(|at| definition_at(at, listed.name)) {
+        let at = definition.at;
+        let is_go = at.file.role == Role::Source(Language::Go);
+        let differences = definition.signature().map(|actual| listed.differences(&actual, is_go));
+        let is_anothers = !listed.owner.is_empty() && !belongs_to(at, listed.owner);
+        let rank = (is_anothers, differences.is_none(), differences.as_ref().map_or(0, Vec::len));
+        if rank == (false, false, 0) {
+            return Verdict::Match.because(AS_LISTED).at([at.place()]);
+        } else if nearest.as_ref().is_none_or(|(best, ..)| rank < *best) {
+            nearest = Some((rank, differences.unwrap_or_default(), at));
         }
-        (true, _) => Verdict::Match.because("it is defined as listed"),
-        (false, true) => Verdict::Drift.because(format!("it {}", differences.join(", and "))),
-        (false, false) => Verdict::Unchecked
+    }
+    let Some((rank, differences, at)) = nearest else { return judge_absent(project, listed, claim) };
+    let judgement = match rank {
+        (_, true, _) => Verdict::Match.because("it is defined; its parameters were not compared"),
+        (_, _, 0) => Verdict::Match.because(AS_LISTED),
+        (false, ..) => Verdict::Drift.because(format!("it {}", differences.join(", and "))),
+        (true, ..) => Verdict::Unchecked
             .because(format!("a function of this name differs, but may not be `{}`'s", listed.owner)),
     };
-    judgement.at([nearest.at.place()])
+    judgement.at([at.place()])
 }
 
-fn judge_absent(project: &Project, listed: &Signature, claim: &Claim, mentions: &[Mention]) -> Judgement {
+fn mentions<'p>(project: &'p Project, listed: &Signature) -> impl Iterator<Item = Mention<'p>> {
+    project.mentions(listed.name).filter(|it| it.file.role.is_source() || it.file.role == Role::Shell)
+}
+
+fn judge_absent(project: &Project, listed: &Signature, claim: &Claim) -> Judgement {
     let unchecked = |why: &str| Verdict::Unchecked.because(why);
     let is_declared_so = listed.is_declaration || claim.is_labelled;
     // A call of a function that §I declares is no definition, but any other use of the name may be one.
-    let is_only_a_call = |it: &&Mention| {
-        is_declared_so && it.after.starts_with('(') && matches!(it.file.role, Role::Source(_))
-    };
+    let is_only_a_call =
+        |it: &Mention| is_declared_so && it.after.starts_with('(') && matches!(it.file.role, Role::Source(_));
     let is_ours = |owner: &str| {
         project.mentions(owner).any(|it| is_definer(it.before))
             || project.files.iter().any(|file| is_in_module(&file.path, owner))
     };
-    if let Some(mention) = mentions.iter().find(|it| !is_only_a_call(it)) {
+    if let Some(mention) = mentions(project, listed).find(|it| !is_only_a_call(it)) {
         unchecked("the code uses this name, but no definition of it is seen").at([mention.place()])
     } else if !project.files.iter().any(|file| matches!(file.role, Role::Source(_))) {
         unchecked("the project has no Rust, Python, TypeScript, JavaScript or Go source")

@@ -64,9 +64,10 @@ pub(super) fn check(spec: &Spec, project: &Project) -> Vec<Finding> {
                 _ => None,
             };
             let Some((id, judgement)) = by_text.or_else(by_syntax) else { continue };
-            // Wherever it stands, `ACME_USER` is a variable in a project that reads `ACME_HOST` and `ACME_PORT`.
-            let is_firm = claim.is_firm
-                || matches!(claim.thing, Thing::Variable(name) if claim.is_in_code && variables.has_kin(name));
+            let is_firm = match claim.thing {
+                Thing::Variable(name) => variables.is_promised(name, claim),
+                _ => claim.is_firm,
+            };
             if let Some(judgement) = weighed(judgement, claim, is_firm) {
                 is_prose = false;
                 findings.add(with_open_task(judgement, &id, &spec.tasks).on(Section::I, &id, number));

@@ -73,6 +73,9 @@ impl<'a> Comparison<'a> {
         if let Some(read) = mentions.iter().find(|&&mention| environment::is_read_indirectly(mention)) {
             return Verdict::Match.because("the code reads it").at([read.place()]);
         }
+        if !self.is_promised(name, claim) {
+            return unchecked("it is only mentioned");
+        }
         // With no label it may be a constant, and with one it may be in a list of names that is read in a loop.
         let may_be_read = |it: &&Mention| match it.file.role {
             role if role.is_source() => {
@@ -108,8 +111,13 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// Wherever it stands, `ACME_USER` is a variable in a project that reads `ACME_HOST` and `ACME_PORT`.
+    pub(super) fn is_promised(&self, name: &str, claim: &Claim) -> bool {
+        claim.is_firm || (claim.is_in_code && self.has_kin(name))
+    }
+
     /// Whether the code reads several variables with the same first word as `name`.
-    pub(super) fn has_kin(&self, name: &str) -> bool {
+    fn has_kin(&self, name: &str) -> bool {
         let Some(end) = name.find('_') else { return false };
         let kin = self.reads.iter().map(|read| &read.name).filter(|other| other.starts_with(&name[..=end]));
         kin.collect::<HashSet<_>>().len() > 1

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use memchr::memmem::{self, Finder};
-use spec_codegen::inputs::normalised;
 
 use super::comments::{self, Passages};
 use super::{Mention, extension_of, is_among, name_of};
@@ -89,7 +88,7 @@ impl Role {
 impl File {
     pub(super) fn read(root: &Path, path: &str) -> Self {
         let mut role = Role::of(path);
-        let read = || source::read(root, path).map(normalised);
+        let read = || source::read(root, path);
         let mut text = (role != Role::Data).then(read).flatten().unwrap_or_default();
         let is_build_file =
             || is_among(&name_of(path).to_lowercase(), "makefile justfile dockerfile procfile");
