@@ -5,7 +5,9 @@ use std::time::Instant;
 use serde::Serialize;
 use spec_codegen::diagnostic::Diagnostic;
 
+use crate::judgement::Judged;
 use crate::project::Place;
+use crate::report::github;
 use crate::report::text::Text;
 
 /// How a command ends.
@@ -29,6 +31,8 @@ pub(crate) struct Answer {
     pub(crate) exit: Exit,
     /// The envelope, or text with ANSI styles.
     pub(crate) output: String,
+    /// What goes to stderr.
+    pub(crate) aside: String,
 }
 
 /// The `data` of an envelope.
@@ -42,6 +46,11 @@ pub(crate) trait Data: Serialize {
 
     fn warnings(&self) -> Vec<Warning> {
         Vec::new()
+    }
+
+    /// What may fail it at a place in a file, for annotations.
+    fn faults(&self) -> (&[Diagnostic], &[Judged<'_>]) {
+        (&[], &[])
     }
 
     /// What to do next.
@@ -91,12 +100,26 @@ struct Meta {
 
 impl Call {
     pub(crate) fn answer(&self, data: &impl Data) -> Answer {
+        let answer = self.render(data);
+        if !github::is_running() {
+            return answer;
+        }
+        let (diagnostics, results) = data.faults();
+        let annotations = github::annotations(&self.place.root, diagnostics, results);
+        if self.wants_json {
+            Answer { output: github::inert_json(&answer.output), aside: annotations, ..answer }
+        } else {
+            Answer { output: annotations + &github::inert_text(&answer.output), ..answer }
+        }
+    }
+
+    fn render(&self, data: &impl Data) -> Answer {
         let exit = data.exit();
         if !self.wants_json {
             let mut text = Text::default();
             data.write(&mut text);
             text.hints(&data.hints());
-            return Answer { exit, output: text.into() };
+            return Answer::plain(exit, text.into());
         }
         let envelope = Envelope {
             ok: exit == Exit::Holds,
@@ -108,7 +131,13 @@ impl Call {
             hints: data.hints(),
             meta: Meta { duration_ms: self.started.elapsed().as_millis() },
         };
-        Answer { exit, output: serde_json::to_string(&envelope).expect("every key is a string") + "\n" }
+        Answer::plain(exit, serde_json::to_string(&envelope).expect("every key is a string") + "\n")
+    }
+}
+
+impl Answer {
+    pub(crate) fn plain(exit: Exit, output: String) -> Self {
+        Self { exit, output, aside: String::new() }
     }
 }
 
@@ -194,6 +223,10 @@ impl Data for Refusal {
 
     fn write(&self, text: &mut Text) {
         text.diagnostics(&self.diagnostics);
+    }
+
+    fn faults(&self) -> (&[Diagnostic], &[Judged<'_>]) {
+        (&self.diagnostics, &[])
     }
 
     fn hints(&self) -> Vec<Hint> {

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use spec_codegen::diagnostic::Diagnostic;
-use spec_codegen::spec::Kind;
+use spec_codegen::spec::{Kind, Spec};
 
 use crate::execute::record::Record;
 use crate::project::survey::Survey;
@@ -87,7 +87,14 @@ impl Verdict {
     }
 }
 
-impl Judgement<'_> {
+impl<'j> Judgement<'j> {
+    /// The results of each spec that has any.
+    pub(crate) fn by_spec(&self) -> impl Iterator<Item = (&'j Spec<'j>, &'j [Judged<'j>])> {
+        let spec = |result: &Judged| self.survey.items[result.at].spec();
+        let chunks = self.results.chunk_by(move |a, b| std::ptr::eq(spec(a), spec(b)));
+        chunks.map(move |results| (spec(&results[0]), results))
+    }
+
     pub(crate) fn holds(&self) -> bool {
         self.results.iter().all(|result| result.verdict.holds())
             && !self.diagnostics.iter().any(Diagnostic::is_error)

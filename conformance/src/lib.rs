@@ -40,6 +40,8 @@ mod execute;
 mod files;
 #[cfg(feature = "cli")]
 mod judgement;
+#[cfg(feature = "mcp")]
+mod mcp;
 #[cfg(feature = "cli")]
 mod plan;
 #[cfg(feature = "cli")]

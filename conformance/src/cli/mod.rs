@@ -39,6 +39,10 @@ pub(crate) struct Cli {
 enum Command {
     #[command(flatten)]
     Verb(Box<Verb>),
+    /// Serve the verbs that neither run nor write anything, as MCP tools over stdio
+    #[cfg(feature = "mcp")]
+    #[command(after_help = "Example:\n  spk mcp")]
+    Mcp,
     /// Print a script that completes spk's verbs and flags in a shell
     #[command(
         after_help = "Example:\n  spk completions bash > ~/.local/share/bash-completion/completions/spk"
@@ -76,8 +80,16 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "spk", &mut script);
-            Answer { exit: Exit::Holds, output: String::from_utf8_lossy(&script).into_owned() }
+            Answer::plain(Exit::Holds, String::from_utf8_lossy(&script).into_owned())
         }
+        #[cfg(feature = "mcp")]
+        Some(Command::Mcp) => match crate::mcp::serve(&call(true).place) {
+            Ok(()) => return ExitCode::SUCCESS,
+            Err(error) => {
+                let aside = format!("error: cannot serve: {error}\n");
+                Answer { aside, ..Answer::plain(Exit::NothingJudged, String::new()) }
+            }
+        },
         Some(Command::Verb(verb)) if verb.is_watched() => watch::repeat(&verb, call(cli.json)),
         Some(Command::Verb(verb)) => {
             let is_piped = !cli.human && verb.pipes_json() && !std::io::stdout().is_terminal();
@@ -104,6 +116,7 @@ fn print(answer: &Answer) -> ExitCode {
 }
 
 fn write(answer: &Answer) -> std::io::Result<()> {
+    let _ = std::io::stderr().write_all(answer.aside.as_bytes());
     let mut stdout = std::io::stdout().lock();
     let is_plain = anstream::AutoStream::choice(&stdout) == anstream::ColorChoice::Never;
     if is_plain && answer.output.contains('\x1b') {

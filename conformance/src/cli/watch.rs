@@ -27,7 +27,7 @@ pub(super) fn repeat(verb: &Verb, mut call: Call) -> Answer {
         let before = written_by_hand(&root);
         let answer = verb.answer(&call);
         if super::write(&answer).is_err() {
-            return Answer { exit: answer.exit, output: String::new() };
+            return Answer::plain(answer.exit, String::new());
         }
         if let Err(error) = wait(&root, || written_by_hand(&root) != before) {
             return Answer {

@@ -165,7 +165,7 @@ impl<'c> Run<'c> {
             Action::CheckRelease => self.check_release(),
             Action::CheckDrift => self.check_drift(),
             Action::WriteLock => self.write_lock()?,
-            Action::WriteReports => self.reports.write(&self.judgement())?,
+            Action::WriteReports => self.reports.write(project.root(), &self.judgement())?,
             Action::WriteConfig => self.found.created = starters::config(project)?,
             Action::WriteSpec => self.found.created = starters::spec(project, &order.new_id)?,
         }

@@ -43,6 +43,10 @@ impl Data for Judgement<'_> {
         Warning::all(self.diagnostics)
     }
 
+    fn faults(&self) -> (&[Diagnostic], &[Judged<'_>]) {
+        (self.diagnostics, self.results)
+    }
+
     fn hints(&self) -> Vec<Hint> {
         let errors = || self.diagnostics.iter().filter(|found| found.is_error());
         let has_error = |rules: &[&str]| errors().any(|error| rules.contains(&&*error.rule));
@@ -90,20 +94,15 @@ impl Judgement<'_> {
         self.results.iter().filter(move |result| result.verdict == verdict)
     }
 
-    fn again(&self, result: &Judged) -> String {
+    pub(super) fn again(&self, result: &Judged) -> String {
         format!("{} {}", self.rerun, words::join([&result.id]))
     }
 
     fn list(&self, text: &mut Text) {
         if self.results.len() > MOST_LISTED && self.results.iter().all(|result| result.workspace.is_none()) {
-            let capability = |result: &Judged| self.survey.items[result.at].spec().capability;
-            for results in self.results.chunk_by(|a, b| capability(a) == capability(b)) {
+            for (spec, results) in self.by_spec() {
                 let style = if results.iter().all(|result| result.verdict.holds()) { GOOD } else { BAD };
-                text.line(format_args!(
-                    "{style}{}{style:#}: {}",
-                    capability(&results[0]),
-                    Summary::of(results)
-                ));
+                text.line(format_args!("{style}{}{style:#}: {}", spec.capability, Summary::of(results)));
             }
             return;
         }

@@ -14,7 +14,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     selection: Selection,
     /// List the items and their evidence, and run nothing
-    #[arg(long, conflicts_with = "dry_run")]
+    #[arg(long, conflicts_with_all = ["dry_run", "junit", "html"])]
     list: bool,
     /// Run COMMAND wherever a scenario runs NAME; may be repeated
     #[arg(long, value_name = "NAME=COMMAND", value_parser = program)]
@@ -31,6 +31,8 @@ pub(crate) struct Args {
     /// Run again whenever a file of the project changes
     #[arg(long, conflicts_with = "dry_run")]
     pub(super) watch: bool,
+    #[command(flatten)]
+    reports: Reports,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -53,9 +55,8 @@ impl Args {
             is_stored: call.wants_json,
             ..Order::default()
         };
-        self.planned.carry_out(Verb::Conformance, call, &order, &Reports::default(), |run| {
-            call.answer(&run.judgement())
-        })
+        self.planned
+            .carry_out(Verb::Conformance, call, &order, &self.reports, |run| call.answer(&run.judgement()))
     }
 }
 

@@ -31,11 +31,12 @@ impl Planned {
         reports: &Reports,
         conclude: impl FnOnce(&Run) -> Answer,
     ) -> Result<Answer, Refusal> {
-        let project = Project::open(&call.place)?;
+        let project = Project::open(&call.place);
         if self.dry_run {
-            return Ok(call.answer(&Plan { plan: verb.model(&project.config).steps }));
+            return Ok(call.answer(&Plan { plan: verb.model(&project?.config).steps }));
         }
-        execute(verb, &project, order, reports, conclude)
+        let answer = reports.empty().and_then(|()| execute(verb, &project?, order, reports, conclude));
+        answer.inspect_err(|refusal| reports.write_refusal(&call.place.root, verb.name(), refusal))
     }
 }
 

@@ -22,6 +22,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "GLOB")]
     test_report: Vec<String>,
     #[command(flatten)]
+    reports: Reports,
+    #[command(flatten)]
     running: Running,
     #[command(flatten)]
     planned: Planned,
@@ -36,7 +38,6 @@ impl Args {
             results: self.results.clone(),
             ..Order::default()
         };
-        self.planned
-            .carry_out(Verb::Gate, call, &order, &Reports::default(), |run| call.answer(&run.judgement()))
+        self.planned.carry_out(Verb::Gate, call, &order, &self.reports, |run| call.answer(&run.judgement()))
     }
 }

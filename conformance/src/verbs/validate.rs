@@ -9,6 +9,7 @@ use spec_codegen::source::Arena;
 use spec_codegen::spec::{Kind, Spec};
 
 use crate::answer::{Answer, Call, Data, Exit, Hint, Refusal, Warning};
+use crate::judgement::Judged;
 use crate::project::survey::{Changes, Selection, Survey};
 use crate::project::{CHANGES_FOLDER, Project};
 use crate::report::text::{BAD, GOOD, Text, counted};
@@ -149,6 +150,10 @@ impl Data for Validation<'_> {
 
     fn warnings(&self) -> Vec<Warning> {
         Warning::all(&self.diagnostics)
+    }
+
+    fn faults(&self) -> (&[Diagnostic], &[Judged<'_>]) {
+        (&self.diagnostics, &[])
     }
 
     fn hints(&self) -> Vec<Hint> {

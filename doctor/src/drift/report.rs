@@ -96,9 +96,12 @@ impl Report {
 }
 
 impl Verdict {
+    /// Those that fail the check.
+    pub const FAILING: [Self; 4] = [Self::Violate, Self::Drift, Self::Missing, Self::Stale];
+
     /// Whether it fails the check.
     pub fn fails(self) -> bool {
-        matches!(self, Self::Violate | Self::Drift | Self::Missing | Self::Stale)
+        Self::FAILING.contains(&self)
     }
 
     fn remedy(self) -> Option<&'static str> {

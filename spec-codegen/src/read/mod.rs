@@ -32,7 +32,7 @@ use self::document::Document;
 pub use self::files::open_changes;
 use self::files::{File, Listing};
 pub use self::ids::slug;
-pub use self::markdown::inline::{headings, plain};
+pub use self::markdown::inline::{Run, headings, plain, runs};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Arena, Source};
 use crate::spec::{Entry, Spec};

@@ -22,6 +22,31 @@ pub fn plain(raw: &str) -> Cow<'_, str> {
     Cow::Owned(text.get(PARAGRAPH_OPENER.len()..).unwrap_or_default().trim_end().to_owned())
 }
 
+/// A code span, or the plain text between two.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Run {
+    /// Without its backticks.
+    pub text: String,
+    /// Whether it is a code span.
+    pub is_code: bool,
+}
+
+/// The same text as [`plain`] gives, with its code spans set apart.
+pub fn runs(raw: &str) -> Vec<Run> {
+    let (mut runs, mut open) = (Vec::new(), Run::default());
+    for event in Parser::new(&format!("{PARAGRAPH_OPENER}{}", unwrapped(raw))) {
+        match event {
+            Event::Code(code) => {
+                runs.extend([std::mem::take(&mut open), Run { text: code.into_string(), is_code: true }])
+            }
+            event => push_text(&mut open.text, &event),
+        }
+    }
+    runs.push(open);
+    runs[0].text = runs[0].text.get(PARAGRAPH_OPENER.len()..).unwrap_or_default().to_owned();
+    runs
+}
+
 /// The plain text of a document's headings, as CommonMark reads them. Frontmatter holds none.
 pub fn headings(text: &str) -> Vec<String> {
     let text = crate::inputs::normalised(text.to_owned());
