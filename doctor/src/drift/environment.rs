@@ -125,6 +125,11 @@ fn reads_in_source(file: &File) -> Vec<Read<'_>> {
     }
     match file.role {
         Role::Source(Language::Script) if file.text.contains(".env") => {
+            // The keys of a schema that the whole environment is checked against.
+            let keys = regex!(r"(?m)^[ \t]*([A-Z][A-Z0-9_]+): *(?:z|[jJ]oi)\s*\.").captures_iter(&file.text);
+            reads.extend(
+                keys.filter_map(|it| it.get(1)).map(|key| read(key.as_str().to_owned(), key.start())),
+            );
             for list in regex!(r"\{([^{}]*)\} *= *(?:process|import\.meta|Bun)\.env")
                 .captures_iter(&file.text)
                 .filter_map(|it| it.get(1))

@@ -10,7 +10,8 @@ fn check_each(path: &str, source: &str, cases: &[(&str, &str)]) {
 #[test]
 fn rust() {
     let source = "pub fn parse<'a>(text: &'a str, strict: bool) -> Result<Vec<Item>, Error> { todo!() }\n\
-                  impl Cart {\n    pub async fn add(&mut self, item: Item) {}\n}\n// fn gone() {}\n";
+                  impl Cart {\n    pub async fn add(&mut self, item: Item) {}\n    \
+                  fn new() -> io::Result<Self> {}\n    fn size(&self, of: Id) -> Option<u32> {}\n}\n// fn gone() {}\n";
     check_each(
         "src/lib.rs",
         source,
@@ -19,6 +20,13 @@ fn rust() {
             ("- `parse(text: &str, strict: bool) -> Result<Vec<Item>>`", "parse MATCH"),
             ("- `parse()`", "parse MATCH"),
             ("- `Cart::add(item)`", "Cart::add MATCH"),
+            ("- `Cart::new() -> Result<Cart>`", "Cart::new MATCH"),
+            ("- `size(of) -> Option<int>`", "size MATCH"),
+            ("- `size(of) -> Option<u64>`", "size DRIFT"),
+            ("- `size(of) -> Option<float>`", "size DRIFT"),
+            ("- `size(of) -> u32`", "size DRIFT"),
+            ("- `size() -> Option<u32>`", "size DRIFT"),
+            ("- `Cart::add(item) -> bool`", "Cart::add DRIFT"),
             ("- `parse(text)`", "parse DRIFT"),
             ("- `parse(text, lenient)`", "parse DRIFT"),
             ("- `parse(strict, text)`", "parse DRIFT"),

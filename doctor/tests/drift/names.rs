@@ -17,6 +17,7 @@ fn each_way_to_read_a_variable_is_seen() {
         ("a.ts", "const k = process.env.API_KEY ?? '';"),
         ("a.ts", "const k = process.env['API_KEY'];"),
         ("a.ts", "const { API_KEY } = process.env;"),
+        ("a.ts", "z.object({\n  API_KEY: z.string(),\n}).parse(process.env);"),
         ("a.go", r#"k, ok := os.LookupEnv("API_KEY")"#),
         ("a.go", "type C struct {\n\tKey string `env:\"API_KEY\"`\n}"),
         ("run.sh", r#"curl -H "${API_KEY:?}""#),

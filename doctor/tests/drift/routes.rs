@@ -216,6 +216,7 @@ fn a_route_is_read_as_people_write_it() {
         ("I1|api|`GET/POST /auth/login?next=<url>` -> 200", BOTH),
         ("- api: `/auth/login` → {token, expires?}", "/auth/login MATCH"),
         ("- api: `/auth/login` `{user}` → {session}", "/auth/login DRIFT"),
+        ("**/auth/login** and `/auth/reset` (planned)", "/auth/login MATCH; /auth/reset UNCHECKED"),
         ("- api: `/auth/*`", "/auth/* MATCH"),
         ("I.file: api `/auth/*|/files/*` -> uploads", "/auth/* MATCH; /files/* MISSING"),
         ("- api: `/auth/{login,logout}`", "/auth/login MATCH; /auth/logout MISSING"),
@@ -258,6 +259,44 @@ fn what_cannot_be_followed_is_unchecked() {
     check(
         &[("app.js", computed)],
         &[("GET /api/v1/users", "GET /api/v1/users UNCHECKED"), ("GET /api/v1/x", "GET /api/v1/x MISSING")],
+    );
+}
+
+#[test]
+fn routers_in_a_table_keep_their_own_prefixes() {
+    let app = "import express from 'express';\nconst app = express(), a = express.Router(), b = express.Router();\n\
+               a.get('/:id', show);\nb.post('/', create);\n\
+               [{ path: '/a', router: a }, { path: '/b', router: b }].forEach((it) => app.use(it.path, it.router));";
+    check(
+        &[("app.js", app)],
+        &[("GET /a/:id", "GET /a/:id MATCH"), ("POST /b", "POST /b MATCH"), ("POST /a", "POST /a MISSING")],
+    );
+}
+
+#[test]
+fn a_prefix_may_be_a_constant_in_a_template() {
+    let main = "use axum::Router;\nconst API: &str = \"/api\";\nfn a() { Router::new().route(&format!(\"{API}/a\"), get(a)); }";
+    check(&[("main.rs", main)], &[("GET /api/a", "GET /api/a MATCH")]);
+}
+
+#[test]
+fn the_keys_of_a_go_struct_are_its_tags() {
+    let main = "package main\ntype made struct {\n\tID string `json:\"job_id,omitempty\"`\n\tState string\n}\n\
+                func main() { http.HandleFunc(\"/a\", func(w W, r R) { json.NewEncoder(w).Encode(made{}) }) }\n";
+    check(&[("main.go", main)], &[("/a → {job_id, State}", "/a MATCH")]);
+    check(&[("main.go", main)], &[("/a → {ID}", "/a DRIFT")]);
+}
+
+#[test]
+fn what_a_catch_all_or_a_library_may_serve_is_unchecked() {
+    check(
+        &[("app/auth/[...all]/route.ts", "import 'prometheus';\nexport const { GET } = handlers;")],
+        &[
+            ("GET /auth/session", "GET /auth/session UNCHECKED"),
+            ("GET /metrics", "GET /metrics UNCHECKED"),
+            ("GET /session", "GET /session MISSING"),
+            ("", "GET /auth/[...all] EXTRA"),
+        ],
     );
 }
 

@@ -119,6 +119,11 @@ impl<'a> Expr<'a> {
             Value::ElementOf(list) => self.at(list).elements(),
             Value::MemberOf(object, key) => self.at(object).member(key),
             Value::Import { module, name } => self.imported(module, name),
+            Value::Parameter { function, index: 0, .. }
+                if let Some(list) = self.at(function).looped_over() =>
+            {
+                list.elements()
+            }
             Value::Parameter { function, index, declaration } => {
                 let passed = |call: Call<'a>| call.arg(index).or_else(|| call.keyword(name));
                 let mut values: Vec<Self> =
@@ -129,6 +134,11 @@ impl<'a> Expr<'a> {
             }
             Value::Unset => Vec::new(),
         }
+    }
+
+    /// The list in `list.forEach(this)`.
+    fn looped_over(self) -> Option<Self> {
+        self.parent()?.parent()?.as_call().filter(|call| matches!(call.name, "forEach" | "map"))?.receiver
     }
 
     /// The values of `self.name`.
@@ -205,6 +215,21 @@ impl<'a> Expr<'a> {
 }
 
 impl<'a> Call<'a> {
+    /// This call once for each row, where its arguments are the fields of a table's rows: `use(row.path, row.router)`.
+    pub(crate) fn unrolled(&self) -> Vec<Self> {
+        let row = self.arg(0).and_then(Expr::as_member).map(|(row, _)| row);
+        let rows = row.map(|row| row.origins(|it| it.as_record().is_some())).unwrap_or_default();
+        let with_row = |record: Expr<'a>| {
+            let field = |arg: &Expr<'a>| {
+                let (_, name) =
+                    arg.as_member().filter(|(object, _)| Some(object.text()) == row.map(Expr::text))?;
+                record.entry(name.text())
+            };
+            Self { args: self.args.iter().map(|arg| field(arg).unwrap_or(*arg)).collect(), ..self.clone() }
+        };
+        if rows.is_empty() { vec![self.clone()] } else { rows.into_iter().map(with_row).collect() }
+    }
+
     fn results(&self) -> Vec<Expr<'a>> {
         if let ("require" | "import", Some(path)) = (self.name, self.arg(0)) {
             let module = path.text().trim_matches(['"', '\'']);

@@ -74,7 +74,7 @@ impl<'a> Expr<'a> {
             let after = |(at, _): (usize, &str)| &module.file.text[at + name.len()..];
             let before = |at: usize| &module.file.text[..at];
             module.file.text.match_indices(name).any(|hit| {
-                ["func ", "var ", ") "].iter().any(|keyword| before(hit.0).ends_with(keyword))
+                ["func ", "var ", "type ", ") "].iter().any(|keyword| before(hit.0).ends_with(keyword))
                     || after(hit).trim_start_matches(' ').starts_with(['=', ':'])
             })
         };

@@ -102,6 +102,7 @@ impl<'a> Reader<'a> {
             }
             "public_field_definition" => self.add_member(field("name"), field("value")),
             "keyed_element" => self.add_member(field("key"), field("value")),
+            "type_spec" => self.declare(field("name"), field("type")),
             "class_definition" | "class_declaration" | "struct_item" | "enum_item" => {
                 self.declare(field("name"), Some(node))
             }

@@ -91,8 +91,13 @@ impl<'a> Expr<'a> {
             let template =
                 self.text().split('"').nth(1).unwrap_or(UNKNOWN).replace("{{", "<").replace("}}", ">");
             let holes =
-                if self.kind() == "macro_invocation" { regex!(r"\{[^}]*\}") } else { regex!("%[a-z]") };
-            vec![holes.replace_all(&template, UNKNOWN).into_owned()]
+                if self.kind() == "macro_invocation" { regex!(r"\{([^}]*)\}") } else { regex!("%[a-z]()") };
+            let fill = |hole: &regex::Captures| match &hole[1] {
+                "" => UNKNOWN.to_owned(),
+                name => <[String; 1]>::try_from(self.texts_of_name(name))
+                    .map_or_else(|_| UNKNOWN.to_owned(), |[text]| text),
+            };
+            vec![holes.replace_all(&template, fill).into_owned()]
         } else {
             unknown()
         }

@@ -101,7 +101,8 @@ pub(super) fn read<'a>(line: &InterfaceLine<'a>) -> Vec<Claim<'a>> {
             claim.may_be_prose = is_wordy;
             claim.is_in_code = piece.is_code;
             claim.is_optional |= is_line_optional
-                || regex!(r"^ *`?\?(?:$|[^A-Za-z])").is_match(after)
+                || regex!(r"^ *`?\?(?:$|[^A-Za-z])|^[ *]*[(\[](?:planned|future|later|todo|TODO|not yet)")
+                    .is_match(after)
                 || gap.trim_end().ends_with('?') && first == 0
                 || [head, tail].iter().any(|part| part.trim_end().ends_with(" ?"))
                 || tail.trim_start().starts_with('?');

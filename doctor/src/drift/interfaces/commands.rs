@@ -72,7 +72,10 @@ impl<'a> Comparison<'a> {
     fn choose(&self, usage: &Usage, by_likeness: bool) -> Option<&Command<'a>> {
         let name = usage.name();
         let is_script = files::find(self.code.project, usage.program).is_some();
-        let is_alone = self.commands.programs().count() == 1;
+        let is_tool = |program: &Command| {
+            program.origin.file().path.split('/').any(|folder| is_among(folder, TOOL_FOLDERS))
+        };
+        let is_alone = self.commands.programs().filter(|program| !is_tool(program)).count() == 1;
         let rank = |program: &Command<'a>| {
             let path = &program.origin.file().path;
             let is_its_file = path.split(['/', '.']).chain(path.split('/')).any(|part| {
@@ -92,7 +95,7 @@ impl<'a> Comparison<'a> {
                 is_named || is_its_file || self.is_installed_as(path, name)
             };
             let likeness = is_eligible.then(|| self.likeness(program, name))?;
-            let is_tool = path.split('/').any(|folder| is_among(folder, TOOL_FOLDERS));
+            let is_tool = is_tool(program);
             let is_evident = likeness > 0
                 || is_named
                 || (is_alone && !is_tool && (!by_likeness || self.usages.len() == 1));

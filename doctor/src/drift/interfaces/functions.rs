@@ -16,6 +16,7 @@ const AS_LISTED: &str = "it is defined as listed";
 
 struct Definition<'a> {
     at: Mention<'a>,
+    language: Language,
     /// The code from its parameters on, without comments. Empty for a class or a value.
     code: String,
 }
@@ -31,8 +32,8 @@ pub(super) fn judge(project: &Project, listed: &Signature, claim: &Claim) -> Jud
     let mut nearest: Option<(_, Vec<String>, Mention)> = None;
     for definition in mentions(project, listed).filter_map(|at| definition_at(at, listed.name)) {
         let at = definition.at;
-        let is_go = at.file.role == Role::Source(Language::Go);
-        let differences = definition.signature().map(|actual| listed.differences(&actual, is_go));
+        let differences =
+            definition.signature().map(|actual| listed.differences(&actual, definition.language));
         let is_anothers = !listed.owner.is_empty() && !belongs_to(at, listed.owner);
         let rank = (is_anothers, differences.is_none(), differences.as_ref().map_or(0, Vec::len));
         if rank == (false, false, 0) {
@@ -86,7 +87,7 @@ fn definition_at<'a>(at: Mention<'a>, name: &'a str) -> Option<Definition<'a>> {
     let Role::Source(language) = at.file.role else { return None };
     let start = at.offset + name.len();
     let rest = &at.file.text[start..at.file.text.floor_char_boundary(start + MAX_SIGNATURE_BYTES)];
-    let found = |text| Some(Definition { at, code: without_comments(&at.file.path, text) });
+    let found = |text| Some(Definition { at, language, code: without_comments(&at.file.path, text) });
     let is_first =
         regex!(r"^[ \t]*(?:(?:public|private|protected|static|async|override|abstract|readonly|get) )*$")
             .is_match(at.before);

@@ -53,7 +53,8 @@ fn bare_pieces<'a>(
         };
         let name = || {
             let name = word.trim_end_matches(['.', ':', ')', '?', '!', '*', '|']);
-            let name = if word.starts_with('/') && word.contains('*') { word } else { name };
+            let ends_bold = head[..at].matches("**").count() % 2 == 1;
+            let name = if word.starts_with('/') && word.contains('*') && !ends_bold { word } else { name };
             let is_variable = regex!(r"^\$?[A-Z][A-Z0-9_]+(?:=.*)?$").is_match(name)
                 && (name.contains('_')
                     || (kind == Some(Kind::Variable) && !starts_a_title(&rest[word.len()..])));

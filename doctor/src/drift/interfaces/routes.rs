@@ -1,25 +1,26 @@
 //! Compares the routes that §I lists with those that the code serves.
 
 use super::claims::{Claim, ListedRoute, Thing};
+use super::segments::{Segment, covers, is_on, segments};
 use super::{Judged, UNPARSED};
 use crate::drift::Verdict;
 use crate::drift::code::{Code, UNKNOWN};
-use crate::drift::project::{File, Mention, Role};
+use crate::drift::project::{Mention, Role};
 use crate::drift::report::{Judgement, listed};
 use crate::drift::routes::{self, Response, Route};
+
+/// Paths that a library adds by itself, and a word that shows it is used.
+const SERVED_BY_LIBRARIES: [(&str, &str); 4] = [
+    ("/metrics", "prometheus"),
+    ("/metrics", "prom-bundle"),
+    ("/debug/pprof", "net/http/pprof"),
+    ("/socket.io", "socket.io"),
+];
 
 pub(super) struct Comparison<'a> {
     code: &'a Code<'a>,
     routes: Vec<Route<'a>>,
     listed: Vec<&'a ListedRoute<'a>>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Segment<'a> {
-    Literal(&'a str),
-    Parameter,
-    /// Any number of segments: a `*` in §I, or a part of the code's path that is computed.
-    Any,
 }
 
 impl<'a> Comparison<'a> {
@@ -67,9 +68,12 @@ impl<'a> Comparison<'a> {
         let path = segments(&wanted.path);
         let is_plain =
             |route: &Route| segments(&route.path).iter().any(|it| matches!(it, Segment::Literal(_)));
-        let mut candidates = self.routes.iter().filter(|route| has_method(route, wanted));
-        if let Some(route) = candidates.find(|route| is_plain(route) && covers(&segments(&route.path), &path))
-        {
+        let candidates = self.routes.iter().filter(|route| has_method(route, wanted));
+        // Next.js hands every path under `[...rest]` to one file.
+        let could_serve = |route: &&Route| covers(&segments(&route.path.replace("[...", UNKNOWN)), &path);
+        let (named, nameless): (Vec<&Route>, Vec<&Route>) =
+            candidates.filter(could_serve).partition(|route| is_plain(route));
+        if let Some(route) = named.first() {
             return Some(
                 unchecked("it may be this route, whose path is partly computed").at([route.place.clone()]),
             );
@@ -90,16 +94,23 @@ impl<'a> Comparison<'a> {
         if let Some(place) = last.and_then(|last| self.code.hidden_by_error(last)) {
             return Some(unchecked(UNPARSED).at([place]));
         }
-        let is_computed = |file: &File| {
-            self.routes.iter().any(|route| {
-                !is_plain(route) && route.path.contains(UNKNOWN) && route.place.path == file.path
-            })
+        let is_so_called = |route: &&&Route| last.is_some_and(|last| route.place.path.contains(last));
+        if let Some(route) = nameless.iter().filter(|route| route.path.contains(UNKNOWN)).find(is_so_called) {
+            return Some(unchecked("it may be this route, whose path is computed").at([route.place.clone()]));
+        }
+        let is_used = |&(end, library): &(&str, &str)| {
+            wanted.path.contains(end)
+                && self.code.project.files.iter().any(|file| file.text.contains(library))
         };
+        if SERVED_BY_LIBRARIES.iter().any(is_used) {
+            return Some(unchecked("a library that the project uses may serve it"));
+        }
+        let is_computed = nameless.iter().any(|route| route.path.contains(UNKNOWN));
         let is_in_path = |it: &Mention| it.before.ends_with(['/', '"', '\'']) && it.file.role.is_source();
         let mentions =
             || last.into_iter().flat_map(|last| self.code.project.mentions(last)).filter(is_in_path);
         if let Some(mention) =
-            mentions().find(|it| is_part_of(it, &path) && (is_computed(it.file) || is_routed_otherwise(it)))
+            mentions().find(|it| is_part_of(it, &path) && (is_computed || is_routed_otherwise(it)))
         {
             return Some(
                 unchecked("it may be routed here, in a way that is not recognised").at([mention.place()]),
@@ -206,45 +217,4 @@ fn is_routed_otherwise(mention: &Mention) -> bool {
     (is_compared && mention.before.contains('/'))
         || framework.is_match(&mention.file.text)
         || (mention.file.role == Role::OtherSource && mention.before.contains("oute"))
-}
-
-fn segments(path: &str) -> Vec<Segment<'_>> {
-    let is_parameter = |text: &str| text.starts_with([':', '*', '$']) || text.contains(['{', '[', '<']);
-    let segment = |text| match text {
-        "*" | "**" | "..." | "…" => Segment::Any,
-        _ if str::contains(text, UNKNOWN) => Segment::Any,
-        _ if is_parameter(text) => Segment::Parameter,
-        _ => Segment::Literal(text),
-    };
-    let mut segments = Vec::new();
-    for text in path.split('/').filter(|text| !text.is_empty()) {
-        // `/orders*` is `/orders` and all under it.
-        match text
-            .strip_suffix('*')
-            .filter(|stem| stem.ends_with(char::is_alphanumeric) && !is_parameter(stem))
-        {
-            Some(stem) => segments.extend([segment(stem), Segment::Any]),
-            None => segments.push(segment(text)),
-        }
-    }
-    segments
-}
-
-/// Whether the code's path is the one that §I lists, or one of those that its `*` stands for.
-fn is_on(listed: &str, served: &str) -> bool {
-    !served.contains(UNKNOWN) && covers(&segments(listed), &segments(served))
-}
-
-fn covers(pattern: &[Segment], path: &[Segment]) -> bool {
-    // For each length, whether the pattern so far covers that much of the path.
-    let mut covered: Vec<bool> = (0..=path.len()).map(|length| length == 0).collect();
-    for segment in pattern {
-        let shortest = covered.iter().position(|&is_covered| is_covered);
-        let step = |length: usize| match segment {
-            Segment::Any => shortest.is_some_and(|shortest| shortest <= length),
-            _ => length > 0 && covered[length - 1] && path[length - 1] == *segment,
-        };
-        covered = (0..=path.len()).map(step).collect();
-    }
-    covered[path.len()]
 }

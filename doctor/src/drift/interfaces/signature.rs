@@ -1,22 +1,9 @@
 //! A function's name, parameters and return type, read the same way from §I and from code.
 
+use super::types;
 use crate::drift::brackets;
 use crate::drift::project::is_among;
-
-/// Spellings of one type in the languages and in prose. The first stands for the rest.
-const SYNONYMS: [&str; 7] = [
-    "string str",
-    "number int integer float double i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 usize isize f32 f64 int8 int16 int32 \
-     int64 uint uint8 uint16 uint32 uint64 float32 float64",
-    "bool boolean",
-    "list vec array sequence slice readonlyarray",
-    "map dict hashmap btreemap record mapping",
-    "none null nil void undefined optional option",
-    "func fn fnmut fnonce callable function",
-];
-/// Words of a type that §I may leave out or put in without meaning another type.
-const INCIDENTAL: &str =
-    "mut dyn impl const readonly promise awaitable result box arc rc union send sync static";
+use crate::source::Language;
 
 pub(super) struct Signature<'a> {
     /// The name as it is spelled, with the type or module in front.
@@ -82,16 +69,11 @@ impl<'a> Signature<'a> {
         else {
             return;
         };
-        let is_type = |word: &str| {
-            word.starts_with(char::is_uppercase)
-                || is_among(word, "error bytes")
-                || SYNONYMS.iter().any(|names| is_among(word, names))
-        };
         let first = regex!("[A-Za-z_][0-9A-Za-z_]*")
             .find_iter(text)
             .find(|word| !text[word.end()..].starts_with(['.', ':']));
         if self.returns.is_empty()
-            && first.is_some_and(|word| is_type(word.as_str()))
+            && first.is_some_and(|word| types::is_name(word.as_str()))
             && !text.contains(['{', '"', '\''])
         {
             (self.returns, self.is_return_loose) = (text.trim_end_matches('.'), true);
@@ -99,7 +81,8 @@ impl<'a> Signature<'a> {
     }
 
     /// How `actual` differs from this, which §I lists.
-    pub(super) fn differences(&self, actual: &Self, is_go: bool) -> Vec<String> {
+    pub(super) fn differences(&self, actual: &Self, language: Language) -> Vec<String> {
+        let is_go = language == Language::Go;
         let mut differences = Vec::new();
         let [listed, declared] = [self, actual].map(|it| Parameter::list(it.parameters));
         if !self.parameters_fit(&listed, &declared, is_go) {
@@ -107,8 +90,12 @@ impl<'a> Signature<'a> {
             differences.push(format!("takes `({declared})`, not `({listed})`"));
         }
         // Where the language needs a return type, none means that nothing is returned.
-        let is_stated = !actual.returns.is_empty() || (is_go && !self.is_return_loose);
-        if !self.returns.is_empty() && is_stated && !types_agree(self.returns, actual.returns) {
+        let is_stated = !actual.returns.is_empty()
+            || (matches!(language, Language::Go | Language::Rust) && !self.is_return_loose);
+        let may_lack =
+            types::is_optional(actual.returns) && !types::is_optional(self.returns) && !self.is_return_loose;
+        if !self.returns.is_empty() && is_stated && (may_lack || !types::agree(self.returns, actual.returns))
+        {
             let returns = if actual.returns.is_empty() {
                 "nothing".to_owned()
             } else {
@@ -123,7 +110,11 @@ impl<'a> Signature<'a> {
         let is_example = listed.iter().any(|it| it.name.is_empty() && it.kind.is_empty())
             || self.parameters.contains("){");
         // `name()` is how people mention a function.
-        if is_example || (listed.is_empty() && !self.is_declaration) {
+        if is_example
+            || (listed.is_empty()
+                && !self.is_declaration
+                && (self.returns.is_empty() || self.is_return_loose))
+        {
             return true;
         }
         let is_abridged = regex!(r"(?:^|[ ,])(?:\.\.\.|…)")
@@ -235,9 +226,9 @@ impl<'a> Parameter<'a> {
     /// Whether this, as §I lists it, can be `declared`. A lone word may be the name or the type.
     fn fits(&self, declared: &Self, is_go: bool) -> bool {
         let types_fit =
-            self.kind.is_empty() || declared.kind.is_empty() || types_agree(self.kind, declared.kind);
+            self.kind.is_empty() || declared.kind.is_empty() || types::agree(self.kind, declared.kind);
         let is_unnamed = self.name.is_empty() || declared.name.is_empty() || declared.name == "_";
-        let is_its_type = self.kind.is_empty() && types_agree(self.name, declared.kind);
+        let is_its_type = self.kind.is_empty() && types::agree(self.name, declared.kind);
         // No caller of a Go function sees the names, so with the same type they are the same parameter.
         let is_positional = is_go && self.name.len() == 1;
         is_its_type || (types_fit && (is_unnamed || is_positional || names_agree(self.name, declared.name)))
@@ -259,45 +250,6 @@ fn names_agree(a: &str, b: &str) -> bool {
         && short.get(..1) == long.get(..1)
         && short.chars().all(|c| letters.any(|other| other == c));
     short == long || is_contraction
-}
-
-/// Whether `declared` has every word of `listed`, and is no list, map or option where that is none.
-fn types_agree(listed: &str, declared: &str) -> bool {
-    let [listed, declared] = [listed, declared].map(words_of);
-    let is_left_out = |word: &String| {
-        is_among(word, "list map")
-            && !listed.contains(word)
-            && !listed.iter().any(|it| is_among(it, "list map func"))
-    };
-    let is_nothing = |words: &[String]| words.iter().all(|word| word == "none");
-    if is_nothing(&listed) {
-        return listed.is_empty()
-            || is_nothing(&declared)
-            || declared.iter().any(|word| word.ends_with("error"));
-    }
-    listed.iter().all(|word| declared.contains(word)) && !declared.iter().any(is_left_out)
-}
-
-fn words_of(kind: &str) -> Vec<String> {
-    // Modules, lifetimes and the names of a callback's parameters or of results are no part of a type.
-    let noise = regex!(r"'[a-z_]+|[A-Za-z_][0-9A-Za-z_]*(?:\.|::)|[a-z][0-9A-Za-z_]*\??: ");
-    let kind = noise
-        .replace_all(&kind.replace("...", " "), "")
-        .replace("[]", " list ")
-        .replace("&[", " list [")
-        .replace("=>", " func ");
-    let kind = regex!(r"([(,]) *[a-z][0-9A-Za-z_]* +([*A-Za-z\[])").replace_all(&kind, "$1$2").to_lowercase();
-    let words = kind
-        .split(|c: char| !c.is_alphanumeric() && c != '_')
-        .filter(|word| !word.is_empty() && !is_among(word, INCIDENTAL));
-    let canonical = |word| {
-        SYNONYMS
-            .iter()
-            .find(|names| is_among(word, names))
-            .and_then(|names| names.split(' ').next())
-            .unwrap_or(word)
-    };
-    words.map(|word| canonical(word).to_owned()).collect()
 }
 
 fn squeezed(text: &str) -> String {

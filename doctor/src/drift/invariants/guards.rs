@@ -39,7 +39,7 @@ pub(super) fn is_on_a_guard(mention: Mention) -> bool {
 fn raises(code: &str) -> bool {
     regex!(
         r"(?-u:\b)(?:(?:(?:debug_)?[aA]ssert[A-Za-z_]*|raise|throw|panic|unreachable|die)(?-u:\b)"
-        r"|(?:bail|ensure|anyhow)!|(?:invariant|abort|expect|fail|Err|errors\.New|Errorf?|Fatalf?)\("
+        r"|(?:bail|ensure|anyhow)!|(?:invariant|abort|expect|fail|Err|ok_or(?:_else)?|errors\.New|Errorf?|Fatalf?)\("
         r"|require\.[A-Z]|exit[ (][1-9]|return (?:.*, )?(?:[a-z]+\.)?[eE]rr(?:[A-Z][A-Za-z]*)?$)"
     )
     .is_match(code)

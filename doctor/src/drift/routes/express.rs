@@ -21,7 +21,9 @@ pub(super) fn read<'a>(code: &'a Code<'a>, table: &mut Table<'a>) {
             table.add_application(call.expr);
         }
         match (call.receiver, call.name) {
-            (Some(receiver), "use") => read_mount(&call, &routers(receiver), table),
+            (Some(receiver), "use") => {
+                call.unrolled().iter().for_each(|call| read_mount(call, &routers(receiver), table))
+            }
             (Some(receiver), name) if name == "all" || method_named(name).is_some() => {
                 read_route(&call, receiver, table)
             }

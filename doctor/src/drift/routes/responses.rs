@@ -143,8 +143,25 @@ fn keys_of(literal: Expr<'_>) -> Option<Vec<Option<&str>>> {
                 .filter(|it| it.kind() == "field_declaration");
             (!is_renamed).then(|| fields.map(|field| Some(field.name())).collect())
         }
-        // The tags of a Go struct, not its fields, give the keys.
-        "composite_literal" if !literal.text().starts_with("map[") => None,
+        "composite_literal" => {
+            match literal.field("type")?.origins(|it| matches!(it.kind(), "struct_type" | "map_type"))[..] {
+                [kind] if kind.kind() == "struct_type" => Some(tagged_keys(kind)),
+                [_] => Some(literal.as_record()?.into_iter().map(|(key, _)| key).collect()),
+                _ => None,
+            }
+        }
         _ => Some(literal.as_record()?.into_iter().map(|(key, _)| key).collect()),
     }
+}
+
+/// The keys of a Go struct, which its tags give. An embedded struct adds some that are not seen.
+fn tagged_keys(kind: Expr<'_>) -> Vec<Option<&str>> {
+    let fields = kind.children().into_iter().flat_map(Expr::children);
+    fields
+        .map(|field| {
+            let tag =
+                field.field("tag").and_then(|tag| regex!(r#"json:"([^",]+)"#).captures(tag.text())?.get(1));
+            tag.map(|tag| tag.as_str()).or_else(|| field.field("name").map(Expr::text))
+        })
+        .collect()
 }

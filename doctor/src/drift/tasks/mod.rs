@@ -1,16 +1,20 @@
 //! Checks that what each finished task names is really there.
 
+mod names;
+
 use std::collections::HashSet;
 
 use rayon::prelude::*;
 use spec_codegen::diagnostic::Diagnostic;
 
-use super::project::{
-    File, Mention, Project, Role, Tracked, extension_of, is_among, looks_like_file, name_of,
-};
+use super::project::{File, Mention, Project, Role, Tracked, extension_of, is_among, name_of};
 use super::report::Judgement;
 use super::spec::{Spec, Status, Task};
 use super::{Finding, Place, SPEC_FILE, Section, Verdict};
+use names::{Cue, Name, names_in};
+
+/// Extensions that are as often the name of a member, as in `auth.service`.
+const WORDS: &str = "c h service properties conf cfg";
 
 pub(super) fn check(spec: &Spec, project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Finding> {
     let tracked = Tracked::ask(project.root).unwrap_or_else(|complaint| {
@@ -37,113 +41,6 @@ pub(super) fn check(spec: &Spec, project: &Project, diagnostics: &mut Vec<Diagno
         .rev()
         .map(|(task, names)| tree.judge(task, names).on(Section::T, &task.id, task.line));
     judged.collect()
-}
-
-/// A file or a test, as a task names it.
-struct Name<'a> {
-    text: &'a str,
-    is_test: bool,
-    cue: Cue,
-}
-
-/// What the words before a name say about it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Cue {
-    Made,
-    Removed,
-    /// It is a source or an example, which may be another project's.
-    Cited,
-    /// An aside takes it as known, as in "(the `ids.go` set)", so it is no work of this task.
-    Mentioned,
-}
-
-const REMOVING: &str = "remove removes removed removing removal delete deletes deleted deleting drop drops dropped \
-                        dropping move moves moved moving rename renames renamed renaming replace replaces replaced \
-                        replacing rm retire retired supersede supersedes superseding migrate convert split merge fold";
-const DENYING: &str = "no not without never was formerly old legacy former ⊥";
-const MAKING: &str = "add adds added create creates created write writes wrote new";
-const CITING: &str = "ref refs see per from like mirror mirrors mirroring upstream cf e.g eg vs against port ← cite \
-                      citing cites";
-
-fn names_in(task: &str) -> Vec<Name<'_>> {
-    let mut names = Vec::new();
-    let (mut cue, mut previous) = (Cue::Made, "");
-    for found in regex!(r#"[^ \t\n`"'(),;|=+&→—…⊥←]+|[;|⊥←]"#).find_iter(task) {
-        let word = found.as_str().trim_end_matches(['.', ':', '!', '?']);
-        let word = word.strip_prefix("**").and_then(|bold| bold.strip_suffix("**")).unwrap_or(word);
-        let lower = word.to_lowercase();
-        let says_removed_next = || {
-            regex!(r"^[`) ]*(?:→|->|(?:is |was )?(?:removed|deleted|dropped|gone))")
-                .is_match(&task[found.end()..])
-        };
-        let mut push = |text, is_test| {
-            let is_gone = is_among(&previous.to_lowercase(), DENYING) || says_removed_next();
-            let before = &task[..found.start()];
-            let is_known = previous == "the"
-                && !word.contains('/')
-                && before.matches('(').count() > before.matches(')').count();
-            let cue = if is_gone {
-                Cue::Removed
-            } else if is_known {
-                Cue::Mentioned
-            } else {
-                cue
-            };
-            names.push(Name { text, is_test, cue });
-        };
-        if (word.contains('.') || word.contains("est"))
-            && let Some(parts) =
-                regex!(r"^(?:\./)?([^:#]+?)(?::[0-9][0-9-]*|#.*|::?(?:.*::)?([A-Za-z_][0-9A-Za-z_]*))?$")
-                    .captures(word)
-        {
-            let [path, member] = [1, 2].map(|group| parts.get(group).map_or("", |part| part.as_str()));
-            if is_project_path(path) {
-                // `a.go/b.go` is two files.
-                let is_list = path.split('/').all(looks_like_file);
-                path.split(|c| is_list && c == '/').for_each(|path| push(path, false));
-            }
-            for test in path.split('/').chain([member]).filter(|part| is_test_name(part)) {
-                if !path.contains('/') || test == member || path.split('/').all(is_test_name) {
-                    push(test, true);
-                }
-            }
-        }
-        let ends_a_sentence = found.as_str().ends_with('.') && !is_among(&lower, "e.g i.e cf vs");
-        if ends_a_sentence {
-            cue = Cue::Made;
-        } else if is_among(&lower, REMOVING) {
-            cue = Cue::Removed;
-        } else if is_among(&lower, "; |")
-            || (is_among(&lower, MAKING) && !is_among(previous, "with by a the to"))
-        {
-            cue = Cue::Made;
-        } else if is_among(&lower, CITING) && cue == Cue::Made {
-            cue = Cue::Cited;
-        }
-        previous = word;
-    }
-    names
-}
-
-/// Whether `word` is the path of one file that could be in the project: no pattern, route, URL or home path.
-fn is_project_path(word: &str) -> bool {
-    let is_address = regex!(r"^[0-9a-z.-]+\.(?:com|org|net|io|dev)/").is_match(word);
-    looks_like_file(word)
-        && !word.starts_with(['/', '~', '$', '@', '-'])
-        && !name_of(word).starts_with("_test.")
-        && !regex!(r"^\.(?:test|spec|d|min|module|config)\.").is_match(name_of(word))
-        && !word.contains(['*', '<', '>', '{', '}', '\\', '$'])
-        && !word.contains("..")
-        && word.matches('[').count() == word.matches(']').count()
-        && !is_address
-}
-
-fn is_test_name(word: &str) -> bool {
-    regex!(r"^(?:test_[0-9A-Za-z_]*[0-9A-Za-z]|Test[A-Z][0-9A-Za-z_]*)$").is_match(word)
-        && !is_among(
-            word,
-            "TestClient TestCase TestFlight TestNG TestPyPI TestBed TestContainers TestKit TestRail",
-        )
 }
 
 struct Tree<'a> {
@@ -216,10 +113,12 @@ impl Tree<'_> {
                 !self.project.files.iter().any(|file| !file.is_test && extension_of(&file.path) == extension)
             }
         };
+        let may_be_a_member = !name.text.contains('/') && is_among(extension, WORDS);
         name.cue == Cue::Mentioned
             || self.project.source_of(name.text).is_some()
             || (is_data && is_used())
-            || ((name.cue == Cue::Cited || self.project.is_foreign_language(extension)) && is_foreign())
+            || ((name.cue == Cue::Cited || may_be_a_member || self.project.is_foreign_language(extension))
+                && is_foreign())
     }
 
     /// A task may also mean a file of tests, or a helper or setting whose name is like a test's.
