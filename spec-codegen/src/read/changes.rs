@@ -11,7 +11,9 @@ use super::words::{Word, did_you_mean};
 use crate::diagnostic::Diagnostic;
 use crate::fingerprint::Fingerprint;
 use crate::source::Source;
-use crate::spec::Passage;
+use crate::spec::{Entry, Passage};
+
+const LOST: &str = "so the change cannot be archived as it is";
 
 /// The requirement that a line under RENAMED or REMOVED names.
 pub(super) fn mention<'a>(operation: Operation, block: &Block<'a>) -> Option<Mention<'a>> {
@@ -32,24 +34,18 @@ pub(super) fn mention<'a>(operation: Operation, block: &Block<'a>) -> Option<Men
 
 /// Applies `delta` to `spec`: RENAMED, REMOVED, MODIFIED, then ADDED. Every error is at the delta.
 pub(super) fn apply<'a>(spec: &mut Document<'a>, delta: Document<'a>) {
-    let Document { source, mut groups, backgrounds, formal, mentions, diagnostics, .. } = delta;
-    let named = spec.groups.iter().enumerate().rev().filter_map(|(at, group)| Some((group.name()?, at)));
-    let mut overlay = Overlay { positions: named.collect(), spec, source };
-    overlay.spec.diagnostics.extend(diagnostics);
+    let Document { source, groups, backgrounds, formal, mentions, diagnostics, .. } = delta;
+    spec.diagnostics.extend(diagnostics);
     if groups.is_empty() && mentions.is_empty() && !formal.is_contract() {
         let message = "this file changes nothing: it has no ADDED, MODIFIED, REMOVED or RENAMED requirement";
-        overlay
-            .spec
-            .diagnostics
-            .push(Diagnostic::at_line("empty_change", source.path, 1, message).into_warning());
+        spec.diagnostics.push(Diagnostic::at_line("empty_change", source.path, 1, message).into_warning());
     }
-    overlay.spec.formal.update(formal);
-    for background in backgrounds {
-        overlay.error(
-            "outside_delta",
-            background.title,
-            "this Background is in no requirement, so archiving would lose it".to_owned(),
-        );
+    spec.formal.update(formal);
+
+    let named = spec.groups.iter().enumerate().rev().filter_map(|(at, group)| Some((group.name()?, at)));
+    let mut overlay = Overlay { positions: named.collect(), modified: HashSet::new(), spec, source };
+    for Entry { title, .. } in backgrounds {
+        overlay.error("outside_delta", title, format!("this Background is in no requirement, {LOST}"));
     }
     overlay.renames(&mentions);
     for mention in mentions {
@@ -57,44 +53,21 @@ pub(super) fn apply<'a>(spec: &mut Document<'a>, delta: Document<'a>) {
             overlay.remove(name);
         }
     }
-    // specodelic repeats a delta's requirements under a plain `## Requirements`.
-    let in_sections: HashSet<_> =
-        groups.iter().filter(|group| group.operation.is_some()).map(Group::content).collect();
-    groups.retain(|group| group.operation.is_some() || !in_sections.contains(&group.content()));
-    groups.sort_by_key(|group| group.operation.unwrap_or(Operation::Added));
-    let mut modified = HashSet::new();
-    for group in groups {
-        let place = group.name().unwrap_or(group.entries[0].title);
-        match group.operation {
-            Some(Operation::Removed) => overlay.remove(place),
-            Some(Operation::Modified) if !modified.insert(place) => {
-                overlay.refuse(group, "conflicting_change", format!("`{place}` is MODIFIED twice"));
-            }
-            Some(Operation::Modified) => overlay.modify(place, group),
-            Some(Operation::Added) => overlay.add(place, group),
-            Some(Operation::Renamed) => {
-                overlay.refuse(
-                    group,
-                    "outside_delta",
-                    format!("`{place}` is under RENAMED, which takes only FROM and TO lines"),
-                );
-            }
-            None if group.requirement.is_none() => {
-                overlay.refuse(
-                    group,
-                    "outside_delta",
-                    format!("the scenario `{place}` is in no requirement, so archiving would lose it"),
-                );
-            }
-            None => {
-                let message = format!(
-                    "`{place}` is under none of ADDED, MODIFIED, REMOVED and RENAMED Requirements, so archiving would lose it"
-                );
-                overlay.refuse(group, "outside_delta", message);
-            }
-        }
-    }
+    in_order(groups).into_iter().for_each(|group| overlay.apply(group));
     spec.groups.retain(|group| !group.entries.is_empty());
+}
+
+/// A delta's requirements in the order in which they apply, less the copy that specodelic keeps under `Requirements`.
+fn in_order(groups: Vec<Group>) -> Vec<Group> {
+    let (mut inside, mut outside): (Vec<_>, Vec<_>) =
+        groups.into_iter().partition(|group| group.operation.is_some());
+    if !outside.is_empty() {
+        let originals: HashSet<_> = inside.iter().map(Group::content).collect();
+        outside.retain(|group| !originals.contains(&group.content()));
+    }
+    inside.sort_by_key(|group| group.operation);
+    inside.append(&mut outside);
+    inside
 }
 
 struct Overlay<'s, 'a> {
@@ -103,9 +76,26 @@ struct Overlay<'s, 'a> {
     source: &'a Source<'a>,
     /// Where each requirement is among the spec's groups.
     positions: HashMap<&'a str, usize>,
+    modified: HashSet<&'a str>,
 }
 
 impl<'a> Overlay<'_, 'a> {
+    fn apply(&mut self, group: Group<'a>) {
+        let name = group.place();
+        let (rule, problem) = match group.operation {
+            Some(Operation::Removed) => return self.remove(name),
+            Some(Operation::Added) => return self.add(name, group),
+            Some(Operation::Modified) if self.modified.insert(name) => return self.modify(name, group),
+            Some(Operation::Modified) => ("conflicting_change", "is MODIFIED twice"),
+            Some(Operation::Renamed) => {
+                ("outside_delta", "is under RENAMED, which takes only FROM and TO lines")
+            }
+            None if group.requirement.is_none() => ("outside_delta", "is in no requirement"),
+            None => ("outside_delta", "is under none of ADDED, MODIFIED, REMOVED and RENAMED Requirements"),
+        };
+        self.refuse(group, rule, format!("`{name}` {problem}, {LOST}"));
+    }
+
     fn renames(&mut self, mut mentions: &[Mention<'a>]) {
         while let [first, rest @ ..] = mentions {
             mentions = rest;
@@ -198,7 +188,7 @@ impl<'a> Overlay<'_, 'a> {
 
     /// Reports an error about `group`, whose items are kept but cannot pass.
     fn refuse(&mut self, group: Group<'a>, rule: &str, message: String) {
-        self.error(rule, group.name().unwrap_or(group.entries[0].title), message);
+        self.error(rule, group.place(), message);
         self.spec.groups.push(group.with_error());
     }
 
@@ -216,7 +206,12 @@ impl<'a> Overlay<'_, 'a> {
     }
 }
 
-impl Group<'_> {
+impl<'a> Group<'a> {
+    /// Its name or, outside a requirement, the title of its first scenario.
+    fn place(&self) -> &'a str {
+        self.name().unwrap_or(self.entries[0].title)
+    }
+
     fn with_error(mut self) -> Self {
         self.entries.iter_mut().for_each(|entry| entry.has_error = true);
         self

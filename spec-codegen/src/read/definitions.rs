@@ -19,7 +19,6 @@ pub fn definitions<'a>(arena: &'a Arena, source: &'a Source<'a>) -> (Vec<Definit
         headings: Vec::new(),
         body: Steps::new(arena, source),
         after_heading: false,
-
         orphan_reported: false,
     };
     blocks.iter().for_each(|block| reader.block(block));
@@ -35,7 +34,6 @@ struct Reader<'a> {
     body: Steps<'a>,
     /// Whether the last block was a phrase, whose body the next one would share.
     after_heading: bool,
-
     /// Whether a bullet under the current heading was reported as belonging to no phrase.
     orphan_reported: bool,
 }

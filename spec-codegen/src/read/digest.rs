@@ -5,8 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::markdown::blocks::{Block, Blocks, Shape};
 use super::markdown::inline;
 use super::markdown::line::{is_blank, is_invisible, is_unspaced};
-use super::markdown::table::{self, Columns};
-use super::words::Word;
+use super::markdown::table;
+use super::words::{Lead, Word};
 use super::{item, loose};
 use crate::fingerprint::Fingerprint;
 use crate::spec::{Entry, Passage};
@@ -47,33 +47,32 @@ impl Wording {
     }
 
     fn block(&mut self, block: &Block) {
-        let names_tests = || block.lead.and_then(item::test_names).is_some();
-        match block.shape {
-            Shape::Rule | Shape::UnclosedComment => {}
+        let names_tests = |lead: Lead| lead.word == Word::Test && item::test_names(lead).is_some();
+        match (block.shape, block.lead) {
+            (Shape::Rule | Shape::UnclosedComment, _) => {}
             // No spec holds a NUL, so no words can pass for a block.
-            Shape::Fence(fence) => self.0.extend(["\0", &fence.content(), "\0"]),
-            Shape::Row if table::is_delimiter(block.text) => {}
-            Shape::Row => {
-                for cell in Columns::of("").cells(block.text) {
-                    self.0.push('|');
-                    self.inline(cell);
-                }
-            }
-            _ if block.is_led_by(Word::Test) && loose::is_link(block) && names_tests() => {}
-            _ => match block.step() {
-                Some(lead) => {
-                    self.inline(lead.spelling);
-                    // Emphasis that opens before the keyword may close anywhere after it.
-                    let opening = if lead.marked {
-                        ""
-                    } else {
-                        &block.text[..block.text.find(lead.spelling).unwrap_or(0)]
-                    };
-                    self.inline(&format!("{opening}{}", lead.rest));
-                }
-                None => self.inline(block.text),
-            },
+            (Shape::Fence(fence), _) => self.0.extend(["\0", &fence.content(), "\0"]),
+            (Shape::Row, _) if table::is_delimiter(block.text) => {}
+            (Shape::Row, _) => self.row(block.text),
+            (_, Some(lead)) if loose::is_link(block) && names_tests(lead) => {}
+            (_, Some(lead)) if lead.word.is_step() => self.step(block.text, lead),
+            _ => self.inline(block.text),
         }
+    }
+
+    fn row(&mut self, text: &str) {
+        for cell in table::split(text, true) {
+            self.0.push('|');
+            self.inline(cell);
+        }
+    }
+
+    /// Adds a step without the colon after its keyword.
+    fn step(&mut self, text: &str, lead: Lead) {
+        self.inline(lead.spelling);
+        // Emphasis that opens before the keyword may close anywhere after it.
+        let opening = text.split(lead.spelling).next().filter(|_| !lead.marked).unwrap_or_default();
+        self.inline(&format!("{opening}{}", lead.rest));
     }
 
     fn inline(&mut self, raw: &str) {

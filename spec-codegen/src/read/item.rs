@@ -36,7 +36,8 @@ pub(super) struct Item<'a> {
     steps: Steps<'a>,
     /// The keyword that AND would continue.
     keyword: Option<Keyword>,
-
+    /// Whether a TEST bullet could not be read. The others alone must not prove the item.
+    lost_test: bool,
     extras: Extras<'a>,
     passages: Vec<Passage<'a>>,
     examples: Examples<'a>,
@@ -59,7 +60,7 @@ impl<'a> Item<'a> {
             last: heading.raw,
             steps: Steps::new(arena, source),
             keyword: None,
-
+            lost_test: false,
             extras: Extras::default(),
             passages: Vec::new(),
             examples: Examples::default(),
@@ -103,6 +104,9 @@ impl<'a> Item<'a> {
         let steps = self.steps.take();
         if let Some(empty) = steps.iter().find(|step| step.text.is_empty() && step.bullet.is_none()) {
             self.stray(line::trim(self.source.line(self.source.line_of(empty.text))), EMPTY_STEP);
+        }
+        if self.lost_test {
+            self.extras.tests.clear();
         }
         let has_extras = self.extras.stray.is_some() || self.first_link().is_some();
         let entry = Entry {
@@ -166,7 +170,10 @@ impl<'a> Item<'a> {
         }
         match test_names(lead) {
             Some(names) => self.extras.tests.extend(names),
-            None => self.stray(lead.spelling, TEST_NAME),
+            None => {
+                self.lost_test = true;
+                self.stray(lead.spelling, TEST_NAME);
+            }
         }
     }
 

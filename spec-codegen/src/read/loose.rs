@@ -12,9 +12,39 @@ use crate::spec::Keyword;
 /// Where the steps begin, among blocks that may just as well be prose.
 pub(super) fn first_step(blocks: &[Block]) -> Option<usize> {
     let evident = (0..blocks.len()).find(|&at| is_evident_step(&blocks[at..]))?;
-    let leading =
-        blocks[..evident].iter().rev().take_while(|block| block.step().is_some() && !is_statement(block));
-    Some(evident - leading.count())
+    // Once there are steps, doubtful ones above them count too, unless they are paragraphs set apart.
+    let is_step = |block: &Block| block.step().is_some() && !is_statement(block);
+    let adjoining = evident - blocks[..evident].iter().rev().take_while(|block| is_step(block)).count();
+    let sets_up =
+        |block: &Block| is_step(block) && (block.is_bullet() || block.is_led_by(Word::Step(Keyword::Given)));
+    Some(
+        blocks[..adjoining]
+            .iter()
+            .position(|block| sets_up(block) || is_misspelt_step(block))
+            .unwrap_or(adjoining),
+    )
+}
+
+/// Whether the blocks under a heading are steps, in a place where a scenario is expected.
+pub(super) fn holds_steps(body: &[Block]) -> bool {
+    let has = |keyword| body.iter().any(|block| block.is_led_by(Word::Step(keyword)) && !is_wrap(block));
+    let has_outcome =
+        body.iter().any(|block| block.is_bullet() && block.is_led_by(Word::Step(Keyword::Then)));
+    first_step(body).is_some()
+        || body.iter().any(is_misspelt_step)
+        || has_outcome
+        || has(Keyword::When) && (has(Keyword::Given) || has(Keyword::Then))
+}
+
+/// Whether the blocks under `Background` are steps, and not the history that many specs tell there.
+pub(super) fn holds_background(body: &[Block]) -> bool {
+    let is_sentence =
+        |block: &Block| !block.is_bullet() && block.text.contains([',', '，']) && !block.text.contains('`');
+    let sets_up = |block: &Block| block.is_led_by(Word::Step(Keyword::Given)) && !is_sentence(block);
+    let all_steps = !body.is_empty() && body.iter().all(|block| block.is_bullet() && block.step().is_some());
+    all_steps
+        || first_step(body).is_some()
+        || body.iter().any(|block| sets_up(block) || is_misspelt_step(block))
 }
 
 /// Whether `block`, in a scenario, links it to a test or a property.
@@ -115,14 +145,27 @@ pub(super) fn orphan_link(source: &Source, at: &str) -> Diagnostic {
 fn is_evident_step(blocks: &[Block]) -> bool {
     let block = &blocks[0];
     let Some(lead) = block.step() else { return false };
-    let is_wrap = matches!(block.shape, Shape::Paragraph { tight: true }) && !lead.marked;
-    if lead.stands_out() && !is_wrap && !is_statement(block) {
+    if lead.stands_out() && !is_wrap(block) && !is_statement(block) {
         return true;
     }
-    let following =
-        blocks[1..].iter().filter(|next| !matches!(next.shape, Shape::Fence(_))).map_while(Block::step);
+    let is_attached = |next: &Block| {
+        matches!(next.shape, Shape::Fence(_) | Shape::Row)
+            || next.step().is_none() && next.indent > block.indent
+    };
+    let mut following = blocks[1..].iter().filter(|next| !is_attached(next)).map_while(Block::step);
     matches!(lead.word, Word::Step(Keyword::Given | Keyword::When))
-        && following.map(|next| next.word).find(|&word| word != Word::And) == Some(Word::Step(Keyword::Then))
+        && following
+            .find(|next| next.word != Word::And)
+            .is_some_and(|next| next.word == Word::Step(Keyword::Then))
+}
+
+/// Whether the keyword of `block` may be a word in the midst of the paragraph above it.
+fn is_wrap(block: &Block) -> bool {
+    matches!(block.shape, Shape::Paragraph { tight: true }) && block.lead.is_some_and(|lead| !lead.marked)
+}
+
+fn is_misspelt_step(block: &Block) -> bool {
+    block.is_bullet() && words::misspelt_keyword(block.text).is_some()
 }
 
 /// Whether `block` is a sentence such as "WHEN it rains, the system SHALL close the roof".

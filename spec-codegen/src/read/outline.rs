@@ -6,10 +6,10 @@ use super::item::Item;
 use super::markdown::blocks::{Block, Blocks, Shape};
 use super::markdown::line;
 use super::title::{self, Operation, Tables, Title};
-use super::words::{self, Word};
+use super::words;
 use super::{changes, frontmatter, loose};
 use crate::source::{Arena, Source};
-use crate::spec::{Keyword, Kind, Requirement};
+use crate::spec::{Kind, Requirement};
 
 /// Reads one file.
 pub(super) fn read<'a>(arena: &'a Arena, source: &'a Source<'a>, capability: &'a str) -> Document<'a> {
@@ -89,7 +89,7 @@ impl<'a> Outline<'a> {
             Title::Examples if body.iter().any(Block::is_row) => {
                 self.enclosing.last().is_none_or(|outer| heading.level > outer.level)
             }
-            Title::Background if holds_background(body) => false,
+            Title::Background if loose::holds_background(body) => false,
             _ => heading.level > open.level && !self.is_keywordless_scenario(text, body),
         }
     }
@@ -148,7 +148,7 @@ impl<'a> Outline<'a> {
         let states_a_rule = || body.iter().any(|block| words::is_normative(block.text));
         match heading.title {
             Title::Scenario(_) | Title::Requirement(_) | Title::Requirements(Some(_)) => heading.title,
-            Title::Background if holds_background(body) => Title::Background,
+            Title::Background if loose::holds_background(body) => Title::Background,
             Title::Background => Title::Other,
             Title::Other if may_be_requirement && heads_scenarios => Title::Requirement(text),
             _ if self.is_keywordless_scenario(text, body) => Title::Scenario(text),
@@ -160,7 +160,7 @@ impl<'a> Outline<'a> {
     }
 
     fn is_keywordless_scenario(&self, heading: &str, body: &[Block]) -> bool {
-        let holds_steps = loose::first_step(body).is_some() || holds_misspelt_step(body);
+        let holds_steps = loose::holds_steps(body);
         if title::resembles_scenario(heading) {
             return holds_steps || self.requirement.is_some();
         }
@@ -258,17 +258,4 @@ impl<'a> Outline<'a> {
             _ => None,
         })
     }
-}
-
-/// Whether the blocks under `Background` are steps, and not the history that many specs tell there.
-fn holds_background(body: &[Block]) -> bool {
-    let is_sentence =
-        |block: &Block| !block.is_bullet() && block.text.contains([',', '，']) && !block.text.contains('`');
-    let sets_up = |block: &Block| block.is_led_by(Word::Step(Keyword::Given)) && !is_sentence(block);
-    let all_steps = !body.is_empty() && body.iter().all(|block| block.is_bullet() && block.step().is_some());
-    all_steps || loose::first_step(body).is_some() || body.iter().any(sets_up) || holds_misspelt_step(body)
-}
-
-fn holds_misspelt_step(body: &[Block]) -> bool {
-    body.iter().any(|block| block.is_bullet() && words::misspelt_keyword(block.text).is_some())
 }

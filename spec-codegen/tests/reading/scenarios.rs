@@ -52,6 +52,8 @@ fn a_heading_that_resembles_a_scenario_is_one_under_a_requirement() {
     check("#### Senario: S\nProse.", "c::r::senario_s:");
     check("#### Scenario: S\n$**Scenario A: T**\n$", "c::r::s: $\nc::r::scenario_a_t: $");
     check("**Scenario DOC-1** (REQ-1):\n$", "c::r::scenario_doc_1_req_1: $");
+    check("#### S\nWhen a\n\nWhy.\n\nThen b", "c::r::s: $");
+    check("#### S\n- Then b", "c::r::s: THEN b");
     check("#### S\n- **WEHN** a", "c::r::s: stray WEHN");
     check("#### Scenario: S\n$#### Scenario-based design\nProse.", "c::r::s: $");
 }
@@ -69,6 +71,8 @@ fn a_requirement_is_an_item_with_no_scenario_or_with_steps() {
     check("It SHALL work.\n- **TEST** `t`", "c::r: test t");
     check("It SHALL:\n- work\n\n$#### Scenario: S\n$", "c::r: $\nc::r::s: $");
     check("When a\nThen b", "c::r: $");
+    check("Given g\n```\n```\nWhen a:\n  - x\n\nThen b", "c::r: GIVEN g \"\"; WHEN a [x]; THEN b");
+    check("- **GIVNE** g\n$", "c::r: $; stray GIVNE");
 }
 
 #[test]

@@ -138,7 +138,7 @@ fn a_test_bullet_names_tests() {
     check_after("- TEST t1", "; test t1");
     check_after("- **Test** `t1`", "; test t1");
     check_after("- **TEST** by hand", "; stray TEST");
-    check_after("- **TEST** `t1` or `t2`", "; stray TEST");
+    check_after("- **TEST** `t0`\n- **TEST** `t1` or `t2`", "; stray TEST");
     check_after("- **Test**: run `make` by hand", "; stray **Test**: run `make` by hand");
 }
 

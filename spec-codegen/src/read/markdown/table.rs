@@ -61,7 +61,8 @@ pub(crate) fn is_vacant(cell: &str) -> bool {
     matches!(cell, "" | "-" | "–" | "—")
 }
 
-fn split(row: &str, keep_code: bool) -> Vec<&str> {
+/// The trimmed cells of a row. If `keep_code`, a `|` in a code span divides none.
+pub(crate) fn split(row: &str, keep_code: bool) -> Vec<&str> {
     let row = row.strip_prefix('|').unwrap_or(row);
     let mut cells = Vec::new();
     let (mut start, mut in_code) = (0, false);
