@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 3b7d0b52b800fba1
+// Digest of this part and its source: 25852f87e3a79eed
 static PART_1: &[Item] = &[
     Item {
         id: "doctor::constraint::process_lifecycle",
@@ -964,6 +964,266 @@ static PART_1: &[Item] = &[
                     line: 217,
                     text: "- **THEN** stdout contains `sh -c`",
                     ops: &[Output(Stdout, Containing(Fixed("sh -c")))],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "doctor::tools_for_agents::every_tool_is_read_only",
+        line: 228,
+        fingerprint: "bf02345bbf52d16d",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 226,
+                    text: "- **GIVEN** the fixture `configured`",
+                    ops: &[Fixture(Fixed("configured"))],
+                },
+                Step {
+                    line: 230,
+                    text: "- **WHEN** a client asks for `tools/list` with `{}`",
+                    ops: &[
+                        Script(
+                            Fixed(
+                                "spk mcp >\"$TMPDIR/replies\" <<END\n{\"jsonrpc\":\"2.0\",\"id\":0,\"method\":\"initialize\",\"params\":{\"protocolVersion\":\"2025-06-18\",\"capabilities\":{},\"clientInfo\":{\"name\":\"spec\",\"version\":\"1\"}}}\n{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"$method\",\"params\":$params}\nEND\ntail -n 1 \"$TMPDIR/replies\"\n",
+                            ),
+                            &[
+                                (Fixed("method"), Fixed("tools/list")),
+                                (Fixed("params"), Fixed("{}")),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 231,
+                    text: "- **THEN** the JSON at `$.result.tools[?@.name == 'validate'].inputSchema.properties.strict.type` is `boolean`",
+                    ops: &[
+                        Json(
+                            Fixed(
+                                "$.result.tools[?@.name == 'validate'].inputSchema.properties.strict.type",
+                            ),
+                            Equals(Fixed("boolean")),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 232,
+                    text: "- **AND** the JSON at `$.result.tools[?@.annotations.readOnlyHint != true]` does not exist",
+                    ops: &[
+                        Json(
+                            Fixed("$.result.tools[?@.annotations.readOnlyHint != true]"),
+                            Missing,
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "doctor::tools_for_agents::a_tool_returns_the_envelope_of_its_verb",
+        line: 234,
+        fingerprint: "26d1342acf36cff4",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 226,
+                    text: "- **GIVEN** the fixture `configured`",
+                    ops: &[Fixture(Fixed("configured"))],
+                },
+                Step {
+                    line: 236,
+                    text: "- **WHEN** a client calls `doctor` with `{\"verbose\": true}`",
+                    ops: &[
+                        Script(
+                            Fixed(
+                                "spk mcp >\"$TMPDIR/replies\" <<END\n{\"jsonrpc\":\"2.0\",\"id\":0,\"method\":\"initialize\",\"params\":{\"protocolVersion\":\"2025-06-18\",\"capabilities\":{},\"clientInfo\":{\"name\":\"spec\",\"version\":\"1\"}}}\n{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"$method\",\"params\":$params}\nEND\ntail -n 1 \"$TMPDIR/replies\"\n",
+                            ),
+                            &[
+                                (Fixed("method"), Fixed("tools/call")),
+                                (
+                                    Fixed("params"),
+                                    Fixed(
+                                        "{\"name\": \"doctor\", \"arguments\": {\"verbose\": true}}",
+                                    ),
+                                ),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 237,
+                    text: "- **THEN** the tool's text holds `\"note\":\"touch built\"`",
+                    ops: &[
+                        Json(
+                            Fixed("$.result.content[0].text"),
+                            Contains(Fixed("\"note\":\"touch built\"")),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 238,
+                    text: "- **AND** the JSON at `$.result.isError` is `false`",
+                    ops: &[Json(Fixed("$.result.isError"), Equals(Fixed("false")))],
+                },
+                Step {
+                    line: 239,
+                    text: "- **AND** the workspace is unchanged",
+                    ops: &[Unchanged],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "doctor::tools_for_agents::a_long_list_is_cut_and_says_how_to_go_on",
+        line: 241,
+        fingerprint: "7f628b1a6bb814b1",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 226,
+                    text: "- **GIVEN** the fixture `configured`",
+                    ops: &[Fixture(Fixed("configured"))],
+                },
+                Step {
+                    line: 243,
+                    text: "- **WHEN** a client calls `steps` with `{\"limit\": 2}`",
+                    ops: &[
+                        Script(
+                            Fixed(
+                                "spk mcp >\"$TMPDIR/replies\" <<END\n{\"jsonrpc\":\"2.0\",\"id\":0,\"method\":\"initialize\",\"params\":{\"protocolVersion\":\"2025-06-18\",\"capabilities\":{},\"clientInfo\":{\"name\":\"spec\",\"version\":\"1\"}}}\n{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"$method\",\"params\":$params}\nEND\ntail -n 1 \"$TMPDIR/replies\"\n",
+                            ),
+                            &[
+                                (Fixed("method"), Fixed("tools/call")),
+                                (
+                                    Fixed("params"),
+                                    Fixed(
+                                        "{\"name\": \"steps\", \"arguments\": {\"limit\": 2}}",
+                                    ),
+                                ),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 244,
+                    text: "- **THEN** the tool's text holds `\"left_out\":{\"data.phrases\":`",
+                    ops: &[
+                        Json(
+                            Fixed("$.result.content[0].text"),
+                            Contains(Fixed("\"left_out\":{\"data.phrases\":")),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 245,
+                    text: "- **AND** the tool's text holds `{\\\"offset\\\":2}`",
+                    ops: &[
+                        Json(
+                            Fixed("$.result.content[0].text"),
+                            Contains(Fixed("{\\\"offset\\\":2}")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "doctor::tools_for_agents::a_bad_argument_is_an_error",
+        line: 247,
+        fingerprint: "1c7c29d255ad2706",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 226,
+                    text: "- **GIVEN** the fixture `configured`",
+                    ops: &[Fixture(Fixed("configured"))],
+                },
+                Step {
+                    line: 249,
+                    text: "- **WHEN** a client calls `doctor` with `{\"verbos\": true}`",
+                    ops: &[
+                        Script(
+                            Fixed(
+                                "spk mcp >\"$TMPDIR/replies\" <<END\n{\"jsonrpc\":\"2.0\",\"id\":0,\"method\":\"initialize\",\"params\":{\"protocolVersion\":\"2025-06-18\",\"capabilities\":{},\"clientInfo\":{\"name\":\"spec\",\"version\":\"1\"}}}\n{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"$method\",\"params\":$params}\nEND\ntail -n 1 \"$TMPDIR/replies\"\n",
+                            ),
+                            &[
+                                (Fixed("method"), Fixed("tools/call")),
+                                (
+                                    Fixed("params"),
+                                    Fixed(
+                                        "{\"name\": \"doctor\", \"arguments\": {\"verbos\": true}}",
+                                    ),
+                                ),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 250,
+                    text: "- **THEN** the JSON at `$.result.isError` is `true`",
+                    ops: &[Json(Fixed("$.result.isError"), Equals(Fixed("true")))],
+                },
+                Step {
+                    line: 251,
+                    text: "- **AND** the tool's text holds `it takes verbose`",
+                    ops: &[
+                        Json(
+                            Fixed("$.result.content[0].text"),
+                            Contains(Fixed("it takes verbose")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "doctor::tools_for_agents::a_verb_that_runs_something_is_no_tool",
+        line: 253,
+        fingerprint: "9358bc79878a2a02",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 226,
+                    text: "- **GIVEN** the fixture `configured`",
+                    ops: &[Fixture(Fixed("configured"))],
+                },
+                Step {
+                    line: 255,
+                    text: "- **WHEN** a client calls `gate` with `{}`",
+                    ops: &[
+                        Script(
+                            Fixed(
+                                "spk mcp >\"$TMPDIR/replies\" <<END\n{\"jsonrpc\":\"2.0\",\"id\":0,\"method\":\"initialize\",\"params\":{\"protocolVersion\":\"2025-06-18\",\"capabilities\":{},\"clientInfo\":{\"name\":\"spec\",\"version\":\"1\"}}}\n{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"$method\",\"params\":$params}\nEND\ntail -n 1 \"$TMPDIR/replies\"\n",
+                            ),
+                            &[
+                                (Fixed("method"), Fixed("tools/call")),
+                                (
+                                    Fixed("params"),
+                                    Fixed("{\"name\": \"gate\", \"arguments\": {}}"),
+                                ),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 256,
+                    text: "- **THEN** the JSON at `$.error.message` contains `no tool is named`",
+                    ops: &[
+                        Json(
+                            Fixed("$.error.message"),
+                            Contains(Fixed("no tool is named")),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 257,
+                    text: "- **AND** the file `built` does not exist",
+                    ops: &[Path(Fixed("built"), Absent)],
                 },
             ],
         ),

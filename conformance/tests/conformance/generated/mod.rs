@@ -2,17 +2,19 @@
 #![allow(unreachable_pub, unused, clippy::all, clippy::pedantic)]
 use conformance::suite::data::*;
 mod doctor_spec;
+mod links_spec;
+mod reports_spec;
 pub static SUITE: Suite = Suite {
     root: "./..",
     folders: &["openspec/specs", "specs"],
     files: &["openspec/steps.md", "conformance.toml"],
-    digest: "17e45a99fe2d7df9",
+    digest: "0e8124b539df8322",
     regenerate: "cargo xtask conformance",
     fixtures: "conformance/fixtures",
     timeout_ms: 30000,
     pass_env: &[],
     programs: &[],
     errors: &[],
-    specs: &[&doctor_spec::SPEC],
+    specs: &[&doctor_spec::SPEC, &links_spec::SPEC, &reports_spec::SPEC],
     functions: &[],
 };
