@@ -32,7 +32,7 @@ impl Run<'_> {
 
     pub(super) fn check_drift(&mut self) {
         let (tests, diagnostics) = (&self.found.tests, &mut self.found.diagnostics);
-        match drift::check(self.project.root(), &[], &|test| tests.outcome_of(test)) {
+        match drift::check(self.project.root(), &[], Some(&|test| tests.outcome_of(test))) {
             Err(NothingToCheck::Unreadable(error)) => diagnostics.push(error),
             Err(other) => diagnostics.push(Diagnostic::at_line("drift", "", 1, other.to_string())),
             Ok(report) => {

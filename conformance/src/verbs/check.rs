@@ -1,6 +1,6 @@
 //! `spk check`: drift between `SPEC.md` and the code.
 
-use doctor::drift::{self, NothingToCheck, Report, Section};
+use doctor::drift::{self, NothingToCheck, Outcomes, Report, Section};
 
 use crate::answer::{Answer, Call, Data, Exit, Refusal, Warning};
 use crate::evidence::TestRun;
@@ -33,7 +33,8 @@ impl Args {
             return Err(error.clone().into());
         }
         let sections = if self.all { &Section::ALL } else { self.sections.as_slice() };
-        match drift::check(root, sections, &|test| tests.outcome_of(test)) {
+        let outcomes: &Outcomes = &|test| tests.outcome_of(test);
+        match drift::check(root, sections, (!self.results.is_empty()).then_some(outcomes)) {
             Ok(report) => Ok(call.answer(&report)),
             Err(NothingToCheck::Unreadable(error)) => Err(error.into()),
             Err(reason) => Err(Refusal::new("nothing_to_check", reason.to_string())),

@@ -32,6 +32,7 @@ use std::str::FromStr;
 use rayon::prelude::*;
 use serde::Serialize;
 use spec_codegen::diagnostic::Diagnostic;
+use spec_codegen::inputs;
 use spec_codegen::source::{Arena, Source};
 
 use crate::index::{Outcome, Test};
@@ -78,16 +79,13 @@ pub fn has_sections(root: &Path) -> bool {
 }
 
 /// Checks `sections` of the `SPEC.md` in `root`, or all three if none is given. Writes nothing.
-pub fn check(root: &Path, sections: &[Section], outcomes: &Outcomes) -> Result<Report, NothingToCheck> {
-    report(root, sections, Some(outcomes))
-}
-
-/// As [`check`] where no test has run, and several times as fast: it stops at an invariant's first test.
-pub fn check_without_results(root: &Path, sections: &[Section]) -> Result<Report, NothingToCheck> {
-    report(root, sections, None)
-}
-
-fn report(root: &Path, sections: &[Section], outcomes: Option<&Outcomes>) -> Result<Report, NothingToCheck> {
+///
+/// With no `outcomes` it is several times as fast, as it stops at the first test that cites an invariant.
+pub fn check(
+    root: &Path,
+    sections: &[Section],
+    outcomes: Option<&Outcomes>,
+) -> Result<Report, NothingToCheck> {
     let asked = |section: &Section| sections.is_empty() || sections.contains(section);
     let sections: Vec<Section> = Section::ALL.into_iter().filter(asked).collect();
     let arena = Arena::new();
@@ -120,7 +118,10 @@ fn report(root: &Path, sections: &[Section], outcomes: Option<&Outcomes>) -> Res
 
 fn load<'a>(arena: &'a Arena, root: &Path) -> Result<Spec<'a>, NothingToCheck> {
     root.join(SPEC_FILE).symlink_metadata().map_err(|_| NothingToCheck::NoSpec)?;
-    Source::load(arena, root, SPEC_FILE).map(Spec::read).map_err(NothingToCheck::Unreadable)
+    let text =
+        inputs::read_text(root, SPEC_FILE).map_err(|error| NothingToCheck::Unreadable(error.into()))?;
+    // Text pasted from a web page has spaces that do not break.
+    Ok(Spec::read(Source::new(arena, SPEC_FILE, text.replace(['\u{a0}', '\u{202f}', '\u{3000}'], " "))))
 }
 
 impl Section {

@@ -168,7 +168,8 @@ func init() {
 	flags.Bool("dry-run", false, "")
 	reset := &cobra.Command{Use: "reset"}
 	reset.Flags().Bool("everything", false, "all")
-	rootCmd.AddCommand(serveCmd, reset, newDB(), &cobra.Command{Use: "secret", Hidden: true})
+	group(rootCmd, serveCmd, reset)
+	rootCmd.AddCommand(newDB(), &cobra.Command{Use: "secret", Hidden: true})
 }
 "#;
     let db = r#"package cmd
@@ -177,8 +178,13 @@ func newDB() *cobra.Command {
 	cmd := &cobra.Command{Use: "db"}
 	migrate := &cobra.Command{Use: "migrate"}
 	migrate.Flags().StringVar(&to, "to", "", "")
-	cmd.AddCommand(migrate, &cobra.Command{Use: "dump"})
+	group(cmd, migrate, &cobra.Command{Use: "dump"})
 	return cmd
+}
+func group(parent *cobra.Command, children ...*cobra.Command) {
+	for _, child := range children {
+		parent.AddCommand(child)
+	}
 }
 "#;
     check_tool(&[("cmd/root.go", root), ("cmd/db.go", db)]);

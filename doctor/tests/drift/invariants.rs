@@ -10,7 +10,7 @@ fn check(invariant: &str, files: Files, verdict: &str) -> Project {
     let project = Project::new(&format!("## §V\nV12: {invariant}\n"), files);
     project.expect(&[&format!("V12 {verdict}")]);
     // With results, whole files are parsed.
-    let with_results = drift::check(project.root(), &[], &|_| None).unwrap();
+    let with_results = drift::check(project.root(), &[], Some(&|_| None)).unwrap();
     assert_eq!(with_results.to_string(), project.report().to_string());
     project
 }
@@ -60,7 +60,7 @@ fn the_message_says_how_a_citing_test_fared() {
         (Some(Outcome::Passed), "V1 HOLD: cited by `test_v1`, which passed (test_a.py:2)"),
         (Some(Outcome::Failed), "V1 VIOLATE: cited by `test_v1`, which failed (test_a.py:2)"),
     ] {
-        let report = drift::check(project.root(), &[Section::V], &|_| outcome).unwrap();
+        let report = drift::check(project.root(), &[Section::V], Some(&|_| outcome)).unwrap();
         assert_eq!(report.findings[0].to_string(), expected);
         assert_eq!(report.holds(), outcome != Some(Outcome::Failed));
     }
@@ -71,7 +71,7 @@ fn one_failure_among_the_citing_tests_is_a_violation() {
     let project =
         Project::new("§V\nV1 a\n", &[("test_a.py", "def test_v1_a(): ...\n\ndef test_v1_b(): ...")]);
     let outcome = |test: &Test| Some(if test.line == 3 { Outcome::Failed } else { Outcome::Passed });
-    let report = drift::check(project.root(), &[], &outcome).unwrap();
+    let report = drift::check(project.root(), &[], Some(&outcome)).unwrap();
     assert_eq!(
         report.findings[0].to_string(),
         "V1 VIOLATE: cited by `test_v1_b`, which failed (test_a.py:3)"

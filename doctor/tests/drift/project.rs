@@ -43,7 +43,7 @@ impl Project {
     }
 
     pub(crate) fn report(&self) -> Report {
-        drift::check_without_results(self.root(), &[]).unwrap()
+        drift::check(self.root(), &[], None).unwrap()
     }
 
     /// The finding with this id, as the report prints it.

@@ -29,7 +29,7 @@ fn a_shallow_clone_gives_the_same_report() {
     origin.git(&["clone", "--depth=1", &format!("file://{}", origin.root().display()), ".git/clone"]);
     let clone = origin.root().join(".git/clone");
     assert!(clone.join(".git/shallow").exists());
-    assert_eq!(drift::check(&clone, &[], &|_| None).unwrap().to_string(), origin.report().to_string());
+    assert_eq!(drift::check(&clone, &[], None).unwrap().to_string(), origin.report().to_string());
 }
 
 #[test]
@@ -95,16 +95,16 @@ fn links_that_loop_or_lead_nowhere_are_passed_over() {
 }
 
 #[test]
-fn a_bom_and_crlf_change_nothing() {
+fn a_bom_crlf_and_pasted_spaces_change_nothing() {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let project = Project::new(&windows(SPEC), &[("app.py", &windows(APP))]);
+    let project = Project::new(&windows(SPEC).replace(' ', "\u{a0}"), &[("app.py", &windows(APP))]);
     assert_eq!(project.report().to_string(), sample().report().to_string());
 }
 
 #[test]
 fn there_is_no_verdict_without_an_item() {
     let project = Project::new("## §V\nV1: a\n## §T\nNone yet.\n", &[]);
-    let reason = |sections| drift::check(project.root(), sections, &|_| None).unwrap_err();
+    let reason = |sections| drift::check(project.root(), sections, None).unwrap_err();
     assert_eq!(reason(&[Section::I, Section::T]).to_string(), "SPEC.md has no item under §I or §T");
     assert!(drift::has_sections(project.root()));
     project.write("SPEC.md", b"## \xa7V\nV1: a\n");

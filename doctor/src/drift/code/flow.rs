@@ -125,9 +125,8 @@ impl<'a> Expr<'a> {
                 list.elements()
             }
             Value::Parameter { function, index, declaration } => {
-                let passed = |call: Call<'a>| call.arg(index).or_else(|| call.keyword(name));
-                let mut values: Vec<Self> =
-                    self.at(function).callers().into_iter().filter_map(passed).collect();
+                let passed = |call: &Call<'a>| call.passed_as(name, index, self.at(declaration));
+                let mut values: Vec<Self> = self.at(function).callers().iter().flat_map(passed).collect();
                 // What nobody is seen to pass is at least the same thing wherever the function uses it.
                 values.extend(values.is_empty().then(|| self.at(declaration)));
                 values
@@ -215,6 +214,30 @@ impl<'a> Expr<'a> {
 }
 
 impl<'a> Call<'a> {
+    /// What it passes for the parameter at `index`, which may take all the rest.
+    fn passed_as(&self, name: &str, index: usize, declaration: Expr) -> Vec<Expr<'a>> {
+        let takes_the_rest = declaration.text().contains("...") || declaration.text().starts_with('*');
+        let given = self.args.iter().copied().skip(index).take(if takes_the_rest { usize::MAX } else { 1 });
+        given.chain(self.keyword(name)).collect()
+    }
+
+    /// Where its receiver is a parameter, as in a helper that joins what it is given: each caller of that helper,
+    /// and what it passes. Otherwise every receiver would seem to get every caller's arguments.
+    pub(crate) fn relayed(&self) -> Option<Vec<(Expr<'a>, Vec<Expr<'a>>)>> {
+        let helper =
+            std::iter::successors(self.expr.parent(), |outer| outer.parent()).find(|it| it.is_function())?;
+        let parameters = helper.field("parameters")?.children();
+        let position = |expr: Expr| {
+            let ends = expr
+                .trace(|it| it.kind() == "identifier" && parameters.iter().any(|p| p.name() == it.text()));
+            parameters.iter().position(|parameter| ends.iter().any(|end| end.text() == parameter.name()))
+        };
+        let (receiver, argument) = (position(self.receiver?)?, position(*self.arg(0)?.elements().first()?)?);
+        let passed =
+            |call: &Call<'a>| Some((call.arg(receiver)?, call.passed_as("", argument, parameters[argument])));
+        Some(helper.callers().iter().filter_map(passed).collect())
+    }
+
     /// This call once for each row, where its arguments are the fields of a table's rows: `use(row.path, row.router)`.
     pub(crate) fn unrolled(&self) -> Vec<Self> {
         let row = self.arg(0).and_then(Expr::as_member).map(|(row, _)| row);

@@ -16,8 +16,10 @@ pub(super) fn read<'a>(code: &'a Code<'a>, commands: &mut Commands<'a>) {
         for call in file.calls() {
             let Some(receiver) = call.receiver else { continue };
             if call.name == "AddCommand" {
-                for child in call.args.iter().flat_map(|arg| arg.elements()) {
-                    commands.add_children(&receiver.origins(is_command), &child.origins(is_command));
+                for (parent, added) in call.relayed().unwrap_or_else(|| vec![(receiver, call.args.clone())]) {
+                    for child in added.into_iter().flat_map(Expr::elements) {
+                        commands.add_children(&parent.origins(is_command), &child.origins(is_command));
+                    }
                 }
             } else if let Some(flags) = flags_of(&call) {
                 read_flags(receiver, &flags, commands);

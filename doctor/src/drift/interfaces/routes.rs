@@ -105,12 +105,18 @@ impl<'a> Comparison<'a> {
         if SERVED_BY_LIBRARIES.iter().any(is_used) {
             return Some(unchecked("a library that the project uses may serve it"));
         }
-        let is_computed = nameless.iter().any(|route| route.path.contains(UNKNOWN));
+        let is_computed = |it: &Mention| {
+            let is_server =
+                || regex!(r"express|[fF]ast(?:api|API)|[fF]lask|axum|actix|net/http").is_match(&it.file.text);
+            nameless.iter().any(|route| {
+                route.path.contains(UNKNOWN) && (route.place.path == it.file.path || is_server())
+            })
+        };
         let is_in_path = |it: &Mention| it.before.ends_with(['/', '"', '\'']) && it.file.role.is_source();
         let mentions =
             || last.into_iter().flat_map(|last| self.code.project.mentions(last)).filter(is_in_path);
         if let Some(mention) =
-            mentions().find(|it| is_part_of(it, &path) && (is_computed || is_routed_otherwise(it)))
+            mentions().find(|it| is_part_of(it, &path) && (is_computed(it) || is_routed_otherwise(it)))
         {
             return Some(
                 unchecked("it may be routed here, in a way that is not recognised").at([mention.place()]),
@@ -214,7 +220,11 @@ fn is_routed_otherwise(mention: &Mention) -> bool {
     );
     let is_compared = regex!(r"(?:[pP]ath|pathname|url|URL)(?:\(\))? *(?:===?|\.starts[wW_])|^[ \t]*case ")
         .is_match(mention.before);
+    let has_a_slash = mention.before.ends_with('/')
+        || mention.after.split(['"', '\'']).next().is_some_and(|rest| rest.contains('/'));
+    let is_an_argument =
+        regex!(r#"(?:path|register|@[A-Za-z]+|\[[A-Za-z]+|Route::[a-z]+)\(["']$"#).is_match(mention.before);
     (is_compared && mention.before.contains('/'))
-        || framework.is_match(&mention.file.text)
+        || ((has_a_slash || is_an_argument) && framework.is_match(&mention.file.text))
         || (mention.file.role == Role::OtherSource && mention.before.contains("oute"))
 }
