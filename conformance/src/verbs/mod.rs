@@ -13,6 +13,7 @@ mod mutate;
 mod new;
 mod set_up;
 mod steps;
+mod suggest;
 mod validate;
 
 use crate::answer::{Answer, Call};
@@ -31,6 +32,7 @@ pub(crate) enum Verb {
     Init(init::Args),
     New(new::Args),
     Explain(explain::Args),
+    Suggest(suggest::Args),
 }
 
 impl Verb {
@@ -47,6 +49,7 @@ impl Verb {
             Self::Init(args) => args.run(call),
             Self::New(args) => args.run(call),
             Self::Explain(args) => args.run(call),
+            Self::Suggest(args) => args.run(call),
         };
         answer.unwrap_or_else(|refusal| call.answer(&refusal))
     }

@@ -1,0 +1,139 @@
+//! `spk suggest`: the project's tests that are likeliest to prove each unbound item.
+
+use doctor::index::Test;
+use doctor::source::Language;
+use doctor::suggest::Candidates;
+use serde::Serialize;
+use spec_codegen::diagnostic::Diagnostic;
+use spec_codegen::read::plain;
+use spec_codegen::source::Arena;
+use spec_codegen::spec::Entry;
+
+use crate::answer::{Answer, Call, Data, Exit, Hint, Refusal};
+use crate::evidence::shortest_links;
+use crate::project::Project;
+use crate::project::survey::{Selection, Survey};
+use crate::report::text::{FAINT, STRONG, Text, counted};
+
+const TESTS_AN_ITEM: usize = 3;
+
+/// Find the project's tests that are likeliest to prove each unbound item
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  spk suggest auth")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    selection: Selection,
+}
+
+#[derive(Serialize)]
+struct Suggestions<'s> {
+    /// One for each unbound item, even if no test fits it.
+    suggestions: Vec<Suggestion<'s>>,
+    /// How many tests there were to choose from.
+    candidates: usize,
+    /// The errors in the specs, the steps and the links.
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Serialize)]
+struct Suggestion<'s> {
+    id: &'s str,
+    title: String,
+    path: &'s str,
+    line: u32,
+    /// What to write after `spec:` above a test.
+    link: &'s str,
+    tests: Vec<Offered<'s>>,
+}
+
+#[derive(Serialize)]
+struct Offered<'s> {
+    name: String,
+    path: &'s str,
+    line: u32,
+}
+
+impl Args {
+    pub(super) fn run(&self, call: &Call) -> Result<Answer, Refusal> {
+        let (project, arena) = (Project::open(&call.place)?, Arena::new());
+        let contract = project.contract(&arena, &self.selection.changes.change)?;
+        let survey = Survey::of(&project, &contract, &self.selection)?;
+        let links = shortest_links(&survey.items.iter().map(|item| item.entry).collect::<Vec<&Entry>>());
+        let unbound = survey.chosen.iter().filter(|&&at| survey.is_unbound(at));
+        let (items, links): (Vec<_>, Vec<_>) = unbound.map(|&at| (survey.items[at], &links[at])).unzip();
+        let candidates = Candidates::read(project.root());
+        let found = items.iter().zip(links).zip(candidates.best(&items, TESTS_AN_ITEM));
+        Ok(call.answer(&Suggestions {
+            suggestions: found
+                .map(|((item, link), tests)| Suggestion::new(item.entry, link, &tests))
+                .collect(),
+            candidates: candidates.count(),
+            diagnostics: survey.diagnostics.iter().filter(|found| found.is_error()).cloned().collect(),
+        }))
+    }
+}
+
+impl<'s> Suggestion<'s> {
+    fn new(entry: &Entry<'s>, link: &'s str, tests: &[&'s Test]) -> Self {
+        let offered = |test: &&'s Test| Offered { name: test.full_name(), path: &test.path, line: test.line };
+        Self {
+            id: entry.id,
+            title: plain(entry.title).into_owned(),
+            path: entry.source.path,
+            line: entry.line,
+            link,
+            tests: tests.iter().map(offered).collect(),
+        }
+    }
+
+    fn write(&self, text: &mut Text) {
+        let Self { title, path, line, link, tests, .. } = self;
+        let Some(best) = tests.first() else { return };
+        let comment = if Language::of(best.path) == Some(Language::Python) { "#" } else { "//" };
+        text.gap();
+        text.line(format_args!("{STRONG}{title}{STRONG:#}  {FAINT}{path}:{line}{FAINT:#}"));
+        text.line(format_args!("  {comment} spec: {link}"));
+        for (Offered { name, path, line }, rank) in tests.iter().zip(1..) {
+            text.line(format_args!("  {rank}. {name}  {FAINT}{path}:{line}{FAINT:#}"));
+        }
+    }
+}
+
+impl Data for Suggestions<'_> {
+    fn exit(&self) -> Exit {
+        Exit::of(self.diagnostics.is_empty())
+    }
+
+    fn write(&self, text: &mut Text) {
+        // The rows of an Examples table have one link.
+        let scenarios = self.suggestions.chunk_by(|a, b| a.link == b.link);
+        scenarios
+            .filter_map(|rows| rows.iter().find(|row| !row.tests.is_empty()))
+            .for_each(|it| it.write(text));
+        text.diagnostics(&self.diagnostics);
+        text.gap();
+        let fitted = self.suggestions.iter().filter(|suggestion| !suggestion.tests.is_empty()).count();
+        let (unbound, tests) =
+            (counted(self.suggestions.len(), "unbound item"), counted(self.candidates, "test"));
+        match (self.suggestions.len(), self.candidates, fitted) {
+            (0, ..) => text.line("nothing is unbound here"),
+            (_, 0, _) => text.line(format_args!(
+                "{unbound}, and no test in Rust, Python, TypeScript, JavaScript or Go\n\
+                 A test in another language is linked from its scenario: - **TEST** `its name`"
+            )),
+            (.., 0) => text.line(format_args!("{unbound}; nothing fits among {tests}")),
+            _ => text.line(format_args!(
+                "{unbound}, {fitted} with a likely test among {tests}\n\
+                 These only share words. Read a test, and if it proves the item, put the comment above it."
+            )),
+        }
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        let mut hints = vec![Hint::new("spk conformance", "runs the linked tests")];
+        if !self.suggestions.is_empty() {
+            hints.push(Hint::new("spk accept --waive", "pins the links, and waives what is still unbound"));
+        }
+        hints
+    }
+}
