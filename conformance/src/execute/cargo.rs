@@ -19,8 +19,8 @@ use crate::runtime::Ran;
 use crate::suite::request::{self, Options, Reply, Request};
 
 const SHOWN_LINES: usize = 80;
-/// What `cargo run` tells xtask about its own package is wrong for the suite's.
-const OUTER_PACKAGE: [&str; 3] = ["CARGO_PKG_", "CARGO_MANIFEST_", "CARGO_BIN_"];
+/// What Cargo or nextest told the program that started spk about its package is wrong for the suite's.
+const OUTER_PACKAGE: [&str; 4] = ["CARGO_PKG_", "CARGO_MANIFEST_", "CARGO_BIN_", "NEXTEST_BIN_"];
 
 /// The command that runs the suite, in the folder of its package.
 pub(crate) fn command_line(rust: &Rust) -> String {

@@ -27,7 +27,9 @@ pub(super) fn run(suite: &'static Suite, root: &Path) -> Result<ExitCode> {
         return Ok(libtest_mimic::run(&arguments, Vec::new()).exit_code());
     }
     // nextest lists the tests once, and then starts this program again for each.
-    if arguments.list || env::var_os("NEXTEST_TEST_NAME").is_none() {
+    let alone =
+        env::var("NEXTEST_TEST_NAME").ok().filter(|name| arguments.exact && filters == [name.as_str()]);
+    if alone.is_none() {
         suite.ensure_fresh(root)?;
     }
     if suite.items().next().is_none() && suite.errors.is_empty() {
@@ -70,9 +72,7 @@ pub(super) fn run(suite: &'static Suite, root: &Path) -> Result<ExitCode> {
     if let Some(Err(fault)) = lock.get() {
         return Err(format!("{}:{}: {}", fault.path, fault.line, fault.reason).into());
     }
-    if !suite.errors.is_empty()
-        && !(arguments.exact && env::var_os("NEXTEST_TEST_NAME").is_some_and(|name| name != VALIDITY_TEST))
-    {
+    if !suite.errors.is_empty() && alone.is_none_or(|name| name == VALIDITY_TEST) {
         trials.push(Trial::test(VALIDITY_TEST, || Err(suite.errors.join("\n").into())));
     }
     Ok(libtest_mimic::run(&arguments, trials).exit_code())

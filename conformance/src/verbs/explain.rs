@@ -126,7 +126,11 @@ fn meaning(step: &script::Step) -> Meaning {
     }
     let mut does = Vec::new();
     describe(step.ops, &mut does);
-    Meaning { line: step.line, text: step.text.split_whitespace().collect::<Vec<_>>().join(" "), does }
+    let words: Vec<&str> =
+        step.text.split_whitespace().skip_while(|word| ["-", "*", "+"].contains(word)).collect();
+    let text = words.join(" ");
+    let unbolded = text.strip_prefix("**").map(|rest| rest.replacen("**", "", 1));
+    Meaning { line: step.line, text: unbolded.unwrap_or(text), does }
 }
 
 impl Explained<'_> {

@@ -1,0 +1,106 @@
+//! The examples of the README and of `docs/`.
+//!
+//! A comment on the line above a block says how it is checked:
+//! - `<!-- from: FILE -->`: it is an excerpt of that file of the repository, which other tests run.
+//! - `<!-- run in: FOLDER -->`: each `$` line runs in a copy of that folder of this package, and prints the
+//!   lines under it, where `…` stands for any lines.
+//!
+//! Every other `toml` block is a config that has to read.
+
+use std::fs;
+use std::path::Path;
+
+use crate::project::{PACKAGE, Project};
+
+struct Block {
+    page: String,
+    comment: String,
+    language: String,
+    text: String,
+}
+
+fn blocks() -> Vec<Block> {
+    let root = Path::new(PACKAGE).join("..");
+    let pages = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let block = regex::Regex::new(r"(?ms)(?:^<!-- ([^\n]*) -->\n)?^```(\w*)\n(.*?)^```$").unwrap();
+    let blocks_of = |page: std::path::PathBuf| -> Vec<Block> {
+        let text = fs::read_to_string(&page).unwrap();
+        let block = block.captures_iter(&text).map(|found| {
+            let [comment, language, text] =
+                [1, 2, 3].map(|at| found.get(at).map_or("", |part| part.as_str()).to_owned());
+            Block { page: page.display().to_string(), comment, language, text }
+        });
+        block.collect()
+    };
+    pages.filter(|page| page.is_file()).chain([root.join("README.md")]).flat_map(blocks_of).collect()
+}
+
+fn marked(mark: &str) -> Vec<(String, Block)> {
+    let marked =
+        blocks().into_iter().filter_map(|block| Some((block.comment.strip_prefix(mark)?.to_owned(), block)));
+    let marked: Vec<_> = marked.collect();
+    assert!(!marked.is_empty());
+    marked
+}
+
+#[test]
+fn excerpts_are_in_their_files() {
+    let unindented = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join("\n");
+    for (file, Block { page, text, .. }) in marked("from: ") {
+        let whole = fs::read_to_string(Path::new(PACKAGE).join("..").join(&file)).unwrap();
+        assert!(unindented(&whole).contains(&unindented(&text)), "{page}: {file} does not hold\n{text}");
+    }
+}
+
+#[test]
+fn configs_read() {
+    let configs: Vec<_> =
+        blocks().into_iter().filter(|block| block.language == "toml" && block.comment.is_empty()).collect();
+    assert!(!configs.is_empty());
+    for Block { text, .. } in configs {
+        let project = Project::copy_of("examples/todo-python");
+        project.write("conformance.toml", text);
+        project.run("spk", &["gate", "--dry-run"], 0);
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn sessions_print_what_is_shown() {
+    for (folder, Block { page, text, .. }) in marked("run in: ") {
+        let project = Project::copy_of(&folder);
+        for exchange in format!("\n{text}").split("\n$ ").skip(1) {
+            let (line, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
+            let output = project.command("sh", &["-c", &format!("exec 2>&1; {line}")]).output().unwrap();
+            let printed = String::from_utf8(output.stdout).unwrap();
+            let pattern = regex::escape(shown.trim_end()).replace("…\n", "(?s:.*)").replace('…', "(?s:.*)");
+            let fits = regex::Regex::new(&format!("^{pattern}$")).unwrap().is_match(printed.trim_end());
+            assert!(fits, "{page}: `{line}` printed\n{printed}");
+        }
+    }
+}
+
+#[test]
+fn the_reference_has_every_verb_and_flag() {
+    let (project, page) =
+        (Project::new(), fs::read_to_string(Path::new(PACKAGE).join("../docs/reference.md")).unwrap());
+    let help = project.run("spk", &["--help"], 0);
+    let verbs = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .map_while(|line| line.split_whitespace().next());
+    let flag = regex::Regex::new(r"(?m)^ +(?:-\w, )?(--[\w-]+)").unwrap();
+    for verb in verbs.filter(|verb| *verb != "help") {
+        let row = page
+            .lines()
+            .find(|line| line.starts_with(&format!("| `spk {verb}")))
+            .unwrap_or_else(|| panic!("no {verb}"));
+        let help = project.run("spk", &[verb, "--help"], 0);
+        let own = flag.captures_iter(&help).map(|found| found[1].to_owned());
+        for flag in own.filter(|flag| !["--help", "--json", "--human"].contains(&flag.as_str())) {
+            assert!(row.contains(&format!("`{flag}`")), "the row of {verb} lacks {flag}");
+            assert!(page.contains(&format!("\n| `{flag}")), "{flag} has no row");
+        }
+    }
+}
