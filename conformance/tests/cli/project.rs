@@ -19,6 +19,7 @@ impl Project {
     }
 
     /// A copy of a folder of this package. A crate in it is pointed at this checkout and its locked versions.
+    #[track_caller]
     pub(crate) fn copy_of(folder: &str) -> Self {
         let (project, from) = (Self::new(), Path::new(PACKAGE).join(folder));
         let entries =
@@ -28,6 +29,8 @@ impl Project {
         }
         if project.path("Cargo.toml").exists() {
             project.edit("Cargo.toml", "\"../..\"", &format!("{PACKAGE:?}"));
+            // Cargo tells crates in one target folder apart by name and version, and not by place.
+            project.edit("Cargo.toml", "0.1.0", &format!("0.1.{}", std::panic::Location::caller().line()));
             project.write("Cargo.lock", fs::read(Path::new(PACKAGE).join("../Cargo.lock")).unwrap());
         }
         project

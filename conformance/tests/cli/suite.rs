@@ -6,6 +6,7 @@ const BASKET: &str = "openspec/specs/basket/spec.md";
 const GENERATED: &str = "tests/conformance/generated/basket_spec.rs";
 const PROSE: &str = "\n#### Scenario: Gift wrap\n\n- **WHEN** a gift is wrapped\n- **THEN** it looks nice\n";
 
+#[track_caller]
 fn basket() -> Project {
     Project::copy_of("examples/basket-rust")
 }
