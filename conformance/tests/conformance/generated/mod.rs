@@ -2,19 +2,27 @@
 #![allow(unreachable_pub, unused, clippy::all, clippy::pedantic)]
 use conformance::suite::data::*;
 mod doctor_spec;
+mod gate_spec;
 mod links_spec;
 mod reports_spec;
+mod running_spec;
 pub static SUITE: Suite = Suite {
     root: "./..",
     folders: &["openspec/specs", "specs"],
     files: &["openspec/steps.md", "conformance.toml"],
-    digest: "0e8124b539df8322",
+    digest: "c51481b6f5cda34d",
     regenerate: "cargo xtask conformance",
     fixtures: "conformance/fixtures",
     timeout_ms: 30000,
     pass_env: &[],
     programs: &[],
     errors: &[],
-    specs: &[&doctor_spec::SPEC, &links_spec::SPEC, &reports_spec::SPEC],
+    specs: &[
+        &doctor_spec::SPEC,
+        &gate_spec::SPEC,
+        &links_spec::SPEC,
+        &reports_spec::SPEC,
+        &running_spec::SPEC,
+    ],
     functions: &[],
 };
