@@ -1,10 +1,13 @@
 //! TypeScript's and JavaScript's tests: calls of `it`, `test`, `describe` and their variants.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Node;
 
+use super::Declaration;
 use super::title::{HOLE, literal_parts, title_of};
-use super::{Declaration, collect};
-use crate::source::{Syntax, children};
+use crate::source::{Syntax, children, descend};
 
 const TESTS: [&str; 6] = ["it", "test", "specify", "xit", "fit", "xtest"];
 const GROUPS: [&str; 5] = ["describe", "suite", "context", "xdescribe", "fdescribe"];
@@ -14,9 +17,22 @@ const TABLES: [&str; 2] = ["each", "for"];
 const HELPERS: [&str; 6] = ["step", "extend", "beforeEach", "afterEach", "beforeAll", "afterAll"];
 
 pub(super) fn declarations(syntax: &Syntax) -> Vec<Declaration> {
-    collect(syntax, &["import_statement", "string", "object"], |node, ancestors| {
-        (node.kind() == "call_expression").then(|| call(syntax, node, ancestors))?
-    })
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!(r"(?:{}|{}|Test)(?-u:\b)", TESTS.join("|"), GROUPS.join("|")))
+            .expect("a valid regex")
+    });
+    // Most of a file is the bodies of tests, and walking a tree costs nearly half as much as parsing it.
+    let words: Vec<usize> = WORD.find_iter(syntax.text).map(|word| word.start()).collect();
+    let mut found = Vec::new();
+    descend(syntax.root(), |node, ancestors| {
+        let next = words.get(words.partition_point(|&word| word < node.start_byte()));
+        if next.is_none_or(|&word| word >= node.end_byte()) {
+            return false;
+        }
+        found.extend((node.kind() == "call_expression").then(|| call(syntax, node, ancestors)).flatten());
+        !matches!(node.kind(), "import_statement" | "string" | "object")
+    });
+    found
 }
 
 fn call(syntax: &Syntax, node: Node, ancestors: &[Node]) -> Option<Declaration> {
