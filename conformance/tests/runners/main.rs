@@ -5,6 +5,7 @@
 #![cfg(feature = "cli")]
 
 mod go;
+mod page;
 mod project;
 mod python;
 mod rust;

@@ -118,6 +118,6 @@ fn title_of(result: &Value) -> &str {
     result["id"].as_str().unwrap().rsplit("::").next().unwrap()
 }
 
-fn runners() -> PathBuf {
+pub(crate) fn runners() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/runners")
 }
