@@ -5,6 +5,7 @@
 #![cfg(feature = "cli")]
 
 mod go;
+mod init;
 mod page;
 mod project;
 mod python;

@@ -50,15 +50,25 @@ impl Project {
     /// Runs spk with `tests` as its `[[tests]]` table, and checks each verdict against its title.
     #[track_caller]
     pub(crate) fn judge(self, tests: &str) -> Run {
+        self.file("conformance.toml", &format!("[[tests]]\n{tests}")).judge_by_config()
+    }
+
+    /// The same, with the config that `spk init` writes.
+    #[track_caller]
+    pub(crate) fn judge_after_init(self) -> Run {
+        assert!(self.spk().arg("init").output().unwrap().status.success());
+        self.judge_by_config()
+    }
+
+    #[track_caller]
+    fn judge_by_config(self) -> Run {
         let mut spec = "# Demo\n\n## Purpose\n\nLinks.\n\n## Requirements\n\n### Requirement: Links\n\nThey SHALL hold.\n".to_owned();
         for (title, bullet) in &self.scenarios {
             spec += &format!(
                 "\n#### Scenario: {title}\n- **WHEN** fog rolls in\n- **THEN** horns sound\n{bullet}"
             );
         }
-        let project = self
-            .file("openspec/specs/demo/spec.md", &spec)
-            .file("conformance.toml", &format!("[[tests]]\n{tests}"));
+        let project = self.file("openspec/specs/demo/spec.md", &spec);
         let output = project.spk().args(["conformance", "--json"]).output().unwrap();
         let envelope: Value = serde_json::from_slice(&output.stdout).unwrap();
         let results = envelope["data"]["results"].as_array().unwrap_or_else(|| panic!("{envelope:#}"));
