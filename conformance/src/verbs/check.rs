@@ -48,6 +48,7 @@ impl Data for Report {
     }
 
     fn write(&self, text: &mut Text) {
+        text.diagnostics(&self.diagnostics);
         text.indented(0, &self.to_string());
     }
 

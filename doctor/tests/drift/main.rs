@@ -3,6 +3,7 @@
 mod commands;
 mod functions;
 mod invariants;
+mod manual;
 mod names;
 mod project;
 mod routes;

@@ -252,6 +252,7 @@ fn what_cannot_be_followed_is_unchecked() {
             ("/auth/login", "/auth/login MATCH"),
             ("GET /api/users/{id}", "GET /api/users/{id} UNCHECKED"),
             ("GET /api/orders", "GET /api/orders MISSING"),
+            ("GET /old/orders/:id", "GET /old/orders/:id MISSING"),
         ],
     );
     let computed = "const app = require('express')();\nconst r = require('express').Router();\n\

@@ -3,6 +3,7 @@
 use conformance::suite::data::*;
 mod adoption_spec;
 mod doctor_spec;
+mod drift_spec;
 mod gate_spec;
 mod links_spec;
 mod reports_spec;
@@ -11,7 +12,7 @@ pub static SUITE: Suite = Suite {
     root: "./..",
     folders: &["openspec/specs", "specs"],
     files: &["openspec/steps.md", "conformance.toml"],
-    digest: "9d8e45e7dac6444f",
+    digest: "0e718222a727e895",
     regenerate: "cargo xtask conformance",
     fixtures: "conformance/fixtures",
     timeout_ms: 30000,
@@ -21,6 +22,7 @@ pub static SUITE: Suite = Suite {
     specs: &[
         &adoption_spec::SPEC,
         &doctor_spec::SPEC,
+        &drift_spec::SPEC,
         &gate_spec::SPEC,
         &links_spec::SPEC,
         &reports_spec::SPEC,

@@ -207,8 +207,11 @@ fn is_part_of(mention: &Mention, path: &[Segment]) -> bool {
         .next();
     let part = segments(string.unwrap_or_default());
     let fits = |(listed, own): (&Segment, &Segment)| listed == own || [listed, own].contains(&&Segment::Any);
-    path.contains(&Segment::Any)
-        || path.windows(part.len().max(1)).any(|stretch| stretch.iter().zip(&part).all(fits))
+    // What is given to `get` or `post` is the end of a path.
+    let is_its_end = regex!(r"\.(?i-u:get|post|put|patch|delete)\(.$")
+        .is_match(&mention.before[..mention.before.len() - start.len()]);
+    let mut stretches = path.windows(part.len().max(1)).rev().take(if is_its_end { 1 } else { usize::MAX });
+    path.contains(&Segment::Any) || stretches.any(|stretch| stretch.iter().zip(&part).all(fits))
 }
 
 /// Whether a mention of a path is in a file of some other web framework, or is compared with a request's.

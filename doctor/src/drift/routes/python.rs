@@ -9,7 +9,7 @@ const BUILT_IN: [(&str, &str); 3] =
     [("/docs", "docs_url"), ("/redoc", "redoc_url"), ("/openapi.json", "openapi_url")];
 
 pub(super) fn read<'a>(code: &'a Code<'a>, table: &mut Table<'a>) {
-    if !code.uses(Language::Python, "fastapi") && !code.uses(Language::Python, "flask") {
+    if !["fastapi", "flask", "FastAPI(", "Flask("].iter().any(|mark| code.uses(Language::Python, mark)) {
         return;
     }
     let marks = regex!(
