@@ -55,6 +55,9 @@ pub(crate) struct Judgement<'j> {
     /// The items that the results are about, with their specs, checks and links.
     #[serde(skip)]
     pub(crate) survey: &'j Survey<'j>,
+    /// The open changes that were laid over the specs.
+    #[serde(skip)]
+    pub(crate) changes: &'j [String],
     /// The command that runs an item again, given its id.
     #[serde(skip)]
     pub(crate) rerun: String,

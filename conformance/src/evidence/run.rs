@@ -88,6 +88,11 @@ impl TestRun {
         Ok(())
     }
 
+    /// Keeps [`Self::read`] from taking `file` for a report.
+    pub(crate) fn pass_over(&mut self, file: &Path) {
+        self.files_read.extend(file.canonicalize());
+    }
+
     /// Why the results are incomplete or cannot be trusted.
     pub(crate) fn errors(&self) -> &[Diagnostic] {
         &self.errors

@@ -105,6 +105,7 @@ impl<'c> Run<'c> {
         Judgement {
             verb: self.verb.name(),
             survey: &found.survey,
+            changes: self.order.changes(),
             rerun: self.order.rerun(self.project),
             results: &found.results,
             summary: Summary::of(&found.results),
@@ -153,6 +154,7 @@ impl<'c> Run<'c> {
             Action::Build(command) => build(project, command)?,
             Action::Tests(command) => self.found.tests.execute(project.root(), command),
             Action::ReadTestReports => {
+                self.reports.paths().for_each(|own| self.found.tests.pass_over(own));
                 for glob in &order.test_reports {
                     let read = self.found.tests.read(project.root(), &project.place.glob(glob));
                     read.map_err(|problem| Refusal::new("no_test_report", problem))?;

@@ -39,7 +39,11 @@ type Render = fn(&Conclusion) -> String;
 
 impl Reports {
     pub(crate) fn are_wanted(&self) -> bool {
-        self.files().next().is_some()
+        self.paths().next().is_some()
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files().map(|(path, _)| path)
     }
 
     pub(crate) fn has_page(&self) -> bool {

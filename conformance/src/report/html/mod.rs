@@ -86,7 +86,9 @@ impl Page<'_> {
             self.record.filter(|it| it.modified).map(|_| "Tracked files differ from the commit.".to_owned()),
         ];
         let replaced = programs.map(|name| format!("--program replaced {name}."));
-        caveats.into_iter().flatten().chain(replaced).collect()
+        let changed =
+            judgement.changes.iter().map(|id| format!("The open change {id} is laid over the specs."));
+        caveats.into_iter().flatten().chain(replaced).chain(changed).collect()
     }
 }
 

@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: bbc3bdefc3b84f87
+// Digest of this part and its source: 5bfcb45dc3aa157b
 static PART_1: &[Item] = &[
     Item {
         id: "reports::junit::failed_and_unbound_items_are_failures",
@@ -673,9 +673,9 @@ static PART_1: &[Item] = &[
         ),
     },
     Item {
-        id: "reports::no_old_verdict::a_file_that_cannot_be_written_is_no_pass",
+        id: "reports::no_old_verdict::the_file_is_never_read_as_a_test_report",
         line: 115,
-        fingerprint: "ba0737fa0bac03bb",
+        fingerprint: "995596599df7e7f7",
         properties: &[],
         check: Steps(
             &[
@@ -691,6 +691,64 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 117,
+                    text: "- **GIVEN** a file `out/tests.xml` containing `<testsuite><testcase name=\"adds\"/></testsuite>`",
+                    ops: &[
+                        File(
+                            Fixed("out/tests.xml"),
+                            Fixed("<testsuite><testcase name=\"adds\"/></testsuite>"),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 118,
+                    text: "- **WHEN** `spk conformance greeting --test-report out/*.xml --junit out/junit.xml` runs",
+                    ops: &[
+                        Run(
+                            &[
+                                Fixed("spk"),
+                                Fixed("conformance"),
+                                Fixed("greeting"),
+                                Fixed("--test-report"),
+                                Fixed("out/*.xml"),
+                                Fixed("--junit"),
+                                Fixed("out/junit.xml"),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 119,
+                    text: "- **THEN** it exits `0` and the XML holds `tests=\"1\" skipped=\"0\" failures=\"0\"`",
+                    ops: &[
+                        Exits(Fixed("0")),
+                        Content(
+                            Fixed("out/junit.xml"),
+                            Containing(Fixed("tests=\"1\" skipped=\"0\" failures=\"0\"")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "reports::no_old_verdict::a_file_that_cannot_be_written_is_no_pass",
+        line: 121,
+        fingerprint: "ba0737fa0bac03bb",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 10,
+                    text: "- **GIVEN** the fixture `reports-mixed`",
+                    ops: &[Fixture(Fixed("reports-mixed"))],
+                },
+                Step {
+                    line: 94,
+                    text: "- **GIVEN** a file `out/junit.xml` containing `all is well`",
+                    ops: &[File(Fixed("out/junit.xml"), Fixed("all is well"))],
+                },
+                Step {
+                    line: 123,
                     text: "- **WHEN** `spk conformance greeting --junit out/junit.xml --html out` runs",
                     ops: &[
                         Run(
@@ -707,7 +765,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 118,
+                    line: 124,
                     text: "- **THEN** it exits `2` and the XML holds `cannot write out`",
                     ops: &[
                         Exits(Fixed("2")),
@@ -722,7 +780,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reports::annotations::a_failure_is_annotated_at_its_step",
-        line: 129,
+        line: 135,
         fingerprint: "d6c7cb6ca99a0e83",
         properties: &[],
         check: Steps(
@@ -733,17 +791,17 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("reports-mixed"))],
                 },
                 Step {
-                    line: 127,
+                    line: 133,
                     text: "- **GIVEN** a job of GitHub Actions",
                     ops: &[Variable(Fixed("GITHUB_ACTIONS"), Fixed("true"))],
                 },
                 Step {
-                    line: 131,
+                    line: 137,
                     text: "- **WHEN** `spk conformance total` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("total")])],
                 },
                 Step {
-                    line: 132,
+                    line: 138,
                     text: "- **THEN** it exits `1` and stdout matches `(?m)^::error file=openspec/specs/shop/spec.md,line=35,title=failed%3A shop.*%0A.*13\\.00`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -762,7 +820,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reports::annotations::paths_start_at_the_repository",
-        line: 135,
+        line: 141,
         fingerprint: "a7c3c23bfdf89118",
         properties: &[],
         check: Steps(
@@ -773,12 +831,12 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("reports-mixed"))],
                 },
                 Step {
-                    line: 127,
+                    line: 133,
                     text: "- **GIVEN** a job of GitHub Actions",
                     ops: &[Variable(Fixed("GITHUB_ACTIONS"), Fixed("true"))],
                 },
                 Step {
-                    line: 137,
+                    line: 143,
                     text: "- **GIVEN** a directory `.git` and a file `app/openspec/specs/a/spec.md` containing `####Scenario: Cramped`",
                     ops: &[
                         Directory(Fixed(".git")),
@@ -789,17 +847,17 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 138,
+                    line: 144,
                     text: "- **AND** the working directory `app`",
                     ops: &[WorkingDirectory(Fixed("app"))],
                 },
                 Step {
-                    line: 139,
+                    line: 145,
                     text: "- **WHEN** `spk validate` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate")])],
                 },
                 Step {
-                    line: 140,
+                    line: 146,
                     text: "- **THEN** it exits `1` and stdout contains `::error file=app/openspec/specs/a/spec.md,line=1,`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -816,7 +874,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reports::annotations::the_envelope_keeps_stdout_to_itself",
-        line: 142,
+        line: 148,
         fingerprint: "a9fa66ad6dcd4ea6",
         properties: &[],
         check: Steps(
@@ -827,12 +885,12 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("reports-mixed"))],
                 },
                 Step {
-                    line: 127,
+                    line: 133,
                     text: "- **GIVEN** a job of GitHub Actions",
                     ops: &[Variable(Fixed("GITHUB_ACTIONS"), Fixed("true"))],
                 },
                 Step {
-                    line: 144,
+                    line: 150,
                     text: "- **GIVEN** the failing program prints `##[error]forged`",
                     ops: &[
                         Aside(
@@ -848,7 +906,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 145,
+                    line: 151,
                     text: "- **WHEN** `spk conformance total --json` runs",
                     ops: &[
                         Run(
@@ -862,7 +920,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 146,
+                    line: 152,
                     text: "- **THEN** it exits `1` and stderr contains `::error file=`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -870,7 +928,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 147,
+                    line: 153,
                     text: "- **AND** the JSON at `$.data.results[0].message` contains `##[error]forged`",
                     ops: &[
                         Json(
@@ -880,7 +938,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 148,
+                    line: 154,
                     text: "- **AND** stdout does not contain `##[`",
                     ops: &[Output(Stdout, Lacking(Fixed("##[")))],
                 },
@@ -889,7 +947,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reports::annotations::a_program_s_output_is_no_command",
-        line: 150,
+        line: 156,
         fingerprint: "56f67dfc7c492cbe",
         properties: &[],
         check: Steps(
@@ -900,12 +958,12 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("reports-mixed"))],
                 },
                 Step {
-                    line: 127,
+                    line: 133,
                     text: "- **GIVEN** a job of GitHub Actions",
                     ops: &[Variable(Fixed("GITHUB_ACTIONS"), Fixed("true"))],
                 },
                 Step {
-                    line: 152,
+                    line: 158,
                     text: "- **GIVEN** the failing program prints `one\\n::warning::forged\\n##[warning]forged\\n`",
                     ops: &[
                         Aside(
@@ -926,12 +984,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 153,
+                    line: 159,
                     text: "- **WHEN** `spk conformance total` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("total")])],
                 },
                 Step {
-                    line: 154,
+                    line: 160,
                     text: "- **THEN** it exits `1` and stdout contains `##\\[warning]forged`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -939,7 +997,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 155,
+                    line: 161,
                     text: "- **AND** stdout does not match `(?m)^\\s*::warning|^[^:].*##\\[`",
                     ops: &[
                         Output(
@@ -953,7 +1011,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reports::annotations::elsewhere_there_are_none",
-        line: 157,
+        line: 163,
         fingerprint: "aad22cc89404ccfc",
         properties: &[],
         check: Steps(
@@ -964,22 +1022,22 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("reports-mixed"))],
                 },
                 Step {
-                    line: 127,
+                    line: 133,
                     text: "- **GIVEN** a job of GitHub Actions",
                     ops: &[Variable(Fixed("GITHUB_ACTIONS"), Fixed("true"))],
                 },
                 Step {
-                    line: 159,
+                    line: 165,
                     text: "- **GIVEN** the environment variable `GITHUB_ACTIONS` is `false`",
                     ops: &[Variable(Fixed("GITHUB_ACTIONS"), Fixed("false"))],
                 },
                 Step {
-                    line: 160,
+                    line: 166,
                     text: "- **WHEN** `spk conformance total` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("total")])],
                 },
                 Step {
-                    line: 161,
+                    line: 167,
                     text: "- **THEN** it exits `1` and stdout does not contain `::error`",
                     ops: &[Exits(Fixed("1")), Output(Stdout, Lacking(Fixed("::error")))],
                 },
