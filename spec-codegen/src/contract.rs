@@ -213,7 +213,16 @@ impl<'c> Item<'c> {
         let bindings = Bindings(
             [module.as_str(), ""].iter().filter_map(|name| self.contract.modules.get(*name)).collect(),
         );
+        let invalid = |fault: predicate::Fault| {
+            let rule = if fault.is_limit { "limit" } else { "predicate" };
+            Diagnostic::error(rule, self.entry.source, fault.at, fault.message)
+        };
         let Some(observer) = bindings.function(&function) else {
+            if let Some(fault) =
+                predicate::check_syntax(property.predicate).err().filter(|fault| fault.is_limit)
+            {
+                return Err(invalid(fault).into());
+            }
             let help = match &self.contract.suite {
                 Some(suite) => format!(
                     "write `pub fn {function}` in {suite}/bindings/{module}.rs, and declare that module in bindings/mod.rs"
@@ -231,9 +240,6 @@ impl<'c> Item<'c> {
             .into());
         };
         let code = predicate::compile(property, observer, &bindings);
-        let invalid = |fault: predicate::Fault| {
-            Diagnostic::error("predicate", self.entry.source, fault.at, fault.message)
-        };
         Ok(Check::Property(code.map_err(invalid)?.into()))
     }
 }

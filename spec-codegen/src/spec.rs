@@ -206,6 +206,6 @@ pub struct Step<'a> {
 pub struct Definition<'a> {
     /// The phrases that share the body.
     pub headings: Vec<Step<'a>>,
-    /// The bullets. Their `keyword` is that of the first heading.
+    /// The bullets. One with no keyword has that of the first heading.
     pub body: Vec<Step<'a>>,
 }

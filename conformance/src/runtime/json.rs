@@ -13,7 +13,16 @@ use super::text::{field, mismatch, not_empty};
 /// The parser recurses on brackets, with no limit of its own, and takes time that doubles with each filter in a filter.
 const MAX_PATH_NESTING: usize = 12;
 
-pub(super) fn check<'s>(document: &Value, path: &str, json: Json<'s>, memory: &Memory<'s>) -> Result {
+/// A float keeps any number of this many digits exactly.
+const EXACT_DIGITS: usize = f64::DIGITS as usize;
+
+/// Judges `document`, which was parsed from `printed`.
+pub(super) fn check<'s>(
+    (document, printed): (&Value, &str),
+    path: &str,
+    json: Json<'s>,
+    memory: &Memory<'s>,
+) -> Result {
     let nodes = select(document, path)?;
     let (holds, expected): (bool, Cow<str>) = match json {
         Json::Missing => (nodes.is_empty(), "no such node".into()),
@@ -21,7 +30,7 @@ pub(super) fn check<'s>(document: &Value, path: &str, json: Json<'s>, memory: &M
         Json::Present => return Ok(()),
         Json::Equals(value) => {
             let expected = memory.plain(value);
-            (is(only(&nodes, path)?, &expected), expected)
+            (is(only(&nodes, path)?, &expected, printed), expected)
         }
         Json::Contains(text) => {
             let expected = not_empty(memory.plain(text))?;
@@ -41,11 +50,11 @@ pub(super) fn check<'s>(document: &Value, path: &str, json: Json<'s>, memory: &M
         Json::HasItems(count) => {
             let count = memory.plain(count);
             let expected: usize = count.parse().map_err(|_| format!("`{count}` is not a number of items"))?;
-            let found = items(&nodes, path).map_or("no array".to_owned(), |found| found.to_string());
+            let found = items(&nodes, path).map_or("no one array".to_owned(), |found| found.to_string());
             (items(&nodes, path) == Some(expected), format!("{expected} items, not {found}").into())
         }
         Json::Follows(first, moves) => (
-            follows(&nodes, first, moves),
+            follows(&nodes, path, first, moves),
             format!("a run of the model's transitions, from `{first}`").into(),
         ),
     };
@@ -90,9 +99,15 @@ fn only<'v>(nodes: &[&'v Value], path: &str) -> Result<&'v Value> {
     }
 }
 
-fn is(node: &Value, expected: &str) -> bool {
+fn is(node: &Value, expected: &str, printed: &str) -> bool {
+    // Two long numbers can be read as one float, so their digits have to be there as well.
+    let mut long = expected.split(|c: char| !c.is_ascii_digit()).filter(|digits| digits.len() > EXACT_DIGITS);
     node.as_str() == Some(expected)
-        || serde_json::from_str(expected).is_ok_and(|expected| equal(node, &expected))
+        || (is_read_as(node, expected) && long.all(|digits| printed.contains(digits)))
+}
+
+fn is_read_as(node: &Value, text: &str) -> bool {
+    serde_json::from_str(text).is_ok_and(|read| equal(node, &read))
 }
 
 /// As `==`, but 3 and 3.0 are one number.
@@ -118,6 +133,8 @@ fn contains(node: &Value, text: &str, in_keys: bool) -> bool {
         Value::Object(members) => members
             .iter()
             .any(|(key, value)| (in_keys && key.contains(text)) || contains(value, text, in_keys)),
+        // `1.50` is kept as 1.5.
+        Value::Number(_) if is_read_as(node, text) => true,
         scalar => as_text(scalar).contains(text),
     }
 }
@@ -132,60 +149,27 @@ fn length(node: &Value) -> Option<usize> {
 
 /// `$.items` counts what is in its node, and `$.items[*]` counts its nodes, however many there are.
 fn items(nodes: &[&Value], path: &str) -> Option<usize> {
-    let syntax = unquoted(path).0;
-    let may_select_many = syntax.contains(['*', '?', ':', ',']) || syntax.contains("..");
+    let ends_in_a_name = !path.ends_with([']', '*']);
     match nodes {
-        [node] if !may_select_many => length(node),
-        [Value::Array(items)] if !syntax.ends_with([']', '*']) => Some(items.len()),
+        [node] if !may_select_many(path) => length(node),
+        [Value::Array(items)] if ends_in_a_name => Some(items.len()),
+        _ if ends_in_a_name && nodes.iter().any(|node| node.is_array()) => None,
         _ => Some(nodes.len()),
     }
 }
 
-fn follows(nodes: &[&Value], first: Text, moves: &[(Text, Text)]) -> bool {
+fn may_select_many(path: &str) -> bool {
+    let syntax = unquoted(path).0;
+    syntax.contains(['*', '?', ':', ',']) || syntax.contains("..")
+}
+
+fn follows(nodes: &[&Value], path: &str, first: Text, moves: &[(Text, Text)]) -> bool {
     let run: Option<Vec<Text>> = match nodes {
         [Value::Array(states)] => states.iter().map(|state| state.as_str().map(Text::Fixed)).collect(),
+        _ if !may_select_many(path) => None,
         _ => nodes.iter().map(|state| state.as_str().map(Text::Fixed)).collect(),
     };
     run.is_some_and(|run| {
         run.first() == Some(&first) && run.windows(2).all(|pair| moves.contains(&(pair[0], pair[1])))
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use spec_codegen::script::Text::Fixed;
-
-    use super::*;
-
-    fn holds(path: &str, json: Json) -> bool {
-        let document =
-            serde_json::json!({"n": 3.0, "s": "3", "nil": null, "rows": [{"id": "a", "tags": ["x", "y"]}]});
-        check(&document, path, json, &Memory::default()).is_ok()
-    }
-
-    #[test]
-    fn a_value_is_its_text_or_its_json() {
-        assert!(holds("$.n", Json::Equals(Fixed("3"))) && holds("$.s", Json::Equals(Fixed("3"))));
-        assert!(holds("$.rows[0].tags", Json::Equals(Fixed(r#"["x", "y"]"#))));
-        assert!(!holds("$.n", Json::Equals(Fixed("\"3\""))) && !holds("$.nil", Json::HasNothing));
-    }
-
-    #[test]
-    fn a_wildcard_counts_nodes_even_when_there_is_one() {
-        assert!(
-            holds("$.rows[*]", Json::HasItems(Fixed("1"))) && !holds("$.rows[*]", Json::HasItems(Fixed("2")))
-        );
-        assert!(holds("$.rows[?@.id == 'a'].tags", Json::HasItems(Fixed("2"))));
-        assert!(!holds("$.s", Json::HasItems(Fixed("1"))));
-    }
-
-    #[test]
-    fn the_functions_of_the_standard_work() {
-        assert!(holds("$.rows[?length(@.tags) == 2 && match(@.id, '[a-c]')]", Json::Present));
-    }
-
-    #[test]
-    fn a_path_that_nests_without_end_is_refused() {
-        assert!(!holds(&format!("${}", "[?@".repeat(100_000)), Json::Missing));
-    }
 }

@@ -7,6 +7,8 @@ mod json;
 mod parallel;
 mod programs;
 mod scenario;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 mod text;
 mod workspace;
 mod world;

@@ -149,7 +149,7 @@ impl<'s> Run<'s> {
             Op::Path(path, presence) => files::is_present(world, &plain(path), *presence)?,
             Op::Glob(glob, presence) => files::matches_a_file(world, &memory.glob(*glob), *presence)?,
             Op::Json(path, check) => about(world.last()?, Stream::Stdout, |output| {
-                json::check(output.json()?, &memory.json_path(*path), *check, memory)
+                json::check((output.json()?, &output.stdout()), &memory.json_path(*path), *check, memory)
             })?,
             Op::Unchanged => about(world.last()?, Stream::Stdout, |output| {
                 let changes = world

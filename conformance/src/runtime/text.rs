@@ -20,7 +20,8 @@ pub(super) fn check<'s>(
     memory: &Memory<'s>,
 ) -> Result {
     let whole = || if let [only] = texts { Cow::Borrowed(&**only) } else { texts.concat().into() };
-    let contains = |expected: &str| texts.iter().any(|text| text.contains(expected));
+    // A block's last line may be the output's last line, which need not end in a newline.
+    let contains = |part: &str| texts.iter().any(|text| text.contains(part) || text.ends_with(shorn(part)));
     let matches =
         |pattern: &str| regex(pattern).map(|regex| texts.iter().any(|text| find(&regex, text).is_some()));
     let (holds, fault, expected) = match is {
@@ -39,13 +40,15 @@ pub(super) fn check<'s>(
         }
         Is::Containing(text) => {
             let expected = not_empty(memory.plain(text))?;
-            // A block's last line may be the output's last line, which need not end in a newline.
-            let ends = || texts.iter().any(|text| text.ends_with(shorn(&expected)));
-            (contains(&expected) || ends(), "does not contain the expected text", expected)
+            (contains(&expected), "does not contain the expected text", expected)
         }
         Is::Lacking(text) => {
-            let unwanted = memory.plain(text);
-            (!contains(&unwanted), "contains a text that it should not", format!("no `{unwanted}`").into())
+            let unwanted = not_empty(memory.plain(text))?;
+            (
+                !contains(shorn(&unwanted)),
+                "contains a text that it should not",
+                format!("no `{unwanted}`").into(),
+            )
         }
         Is::Matching(text) => {
             let pattern = memory.regex(text);

@@ -16,7 +16,7 @@ use crate::report::text::{FAINT, STRONG, Text};
 pub(crate) struct Args {
     #[command(flatten)]
     changes: Changes,
-    /// Show every spelling of the built-in phrases; (a|b|) is a choice
+    /// Show every spelling of the built-in phrases; (a|b|) is a choice, and SHALL may be MUST, should or will
     #[arg(long)]
     synonyms: bool,
 }

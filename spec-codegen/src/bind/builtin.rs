@@ -72,6 +72,8 @@ pub(crate) struct BuiltIn {
     pub(crate) action: Action,
 }
 
+/// A pattern's SHALL stands for each of these.
+pub(crate) const MODALS: [&str; 4] = ["shall", "must", "should", "will"];
 pub(crate) const BLOCK: &str = " [block]";
 const ANY_BLOCK: &str = " [block or none]";
 
@@ -94,8 +96,8 @@ pub(crate) fn all() -> Vec<BuiltIn> {
     for (pattern, action) in COMMANDS {
         add(Some(When), pattern, action);
     }
-    for (pattern, action) in OUTCOMES {
-        add(Some(Then), pattern, action);
+    for (subject, verb, action) in OUTCOMES {
+        add(Some(Then), &format!("{subject} {verb}"), action);
     }
     for (verb, comparison) in COMPARISONS {
         for (subject, stream) in STREAMS {
@@ -109,6 +111,7 @@ pub(crate) fn all() -> Vec<BuiltIn> {
         let presence = if presence == Presence::Exists { Presence::IsDirectory } else { presence };
         add(Some(Then), &format!("(the|a) (directory|folder) `<path>` {verb}"), Action::Path(presence));
     }
+    add(Some(Then), "no (file|directory|folder) `<path>` exists", Action::Path(Presence::Absent));
     for (verb, query) in QUERIES {
         add(Some(Then), &format!("the JSON at `<path>` {verb}"), Action::Json(query));
     }
@@ -129,67 +132,64 @@ const SET_UP: [(&str, Action); 16] = [
     ("(a|an empty) (directory|folder) `<path>` (|exists)", Action::Directory),
     ("a file `<path>` (|exists) [block or none]", Action::File),
     ("an empty file `<path>`", Action::File),
-    ("a file `<path>` (containing|with content|with the content) `<text>`", Action::File),
-    ("a file `<path>` (containing|with content|with the content) [block]", Action::File),
+    ("a file `<path>` (containing|that contains|with content|with the content) `<text>`", Action::File),
+    ("a file `<path>` (containing|that contains|with content|with the content) [block]", Action::File),
     ("a file `<path>` with (bytes|the bytes) `<hex>`", Action::FileBytes),
-    ("no (file|directory|folder) `<path>`", Action::NoFile),
-    ("the working directory (|is) `<path>`", Action::WorkingDirectory),
-    ("(the|) environment variable `<name>` (is|is set to|set to) `<value>`", Action::Variable),
+    ("no (file|directory|folder) `<path>` (|exists)", Action::NoFile),
+    ("(|in) the working directory (|is) `<path>`", Action::WorkingDirectory),
+    ("(the|an|) environment variable `<name>` (is|is set to|set to) `<value>`", Action::Variable),
     ("(standard input|stdin) (|is) `<text>`", Action::Stdin),
     ("(standard input|stdin) (|is) [block]", Action::Stdin),
     ("`<name>` stands for `<value>`", Action::StandsFor),
     ("`<name>` stands for [block]", Action::StandsFor),
-    ("a program `<name>` that prints `<text>` and exits (|with code) `<n>`", Action::Program),
+    ("a program `<name>` that prints `<text>` and exits (|with code|with) `<n>`", Action::Program),
 ];
 
 const COMMANDS: [(&str, Action); 4] = [
     ("(|the command) `<command>` (runs|is run|is executed|is invoked|has run|has been run)", Action::Run),
-    ("(the user|a user|user) (runs|executes|invokes|has run) `<command>`", Action::Run),
+    ("(the user|a user|user) (runs|executes|invokes|has run) (|the command) `<command>`", Action::Run),
     ("(running|executing|I run|we run) `<command>`", Action::Run),
-    ("(this|the following) script (runs|is run) [block]", Action::Script),
+    ("(this|the following) script (runs|is run|is executed) [block]", Action::Script),
 ];
 
-const OUTCOMES: [(&str, Action); 8] = [
-    (
-        "(it|the command|) (exits|SHALL exit|MUST exit|should exit) (|with code|with status|with) `<n>`",
-        Action::Exits,
-    ),
-    ("(the|) exit (code|status) (is|SHALL be|MUST be|should be) `<n>`", Action::Exits),
-    ("(it|the command) (succeeds|SHALL succeed|exits successfully)", Action::Succeeds),
-    (
-        "(it|the command|) (exits|SHALL exit|MUST exit|should exit) (non-zero|with a non-zero code|with a non-zero status)",
-        Action::ExitsNonZero,
-    ),
-    ("(the|) exit (code|status) (is|SHALL be|MUST be|should be) non-zero", Action::ExitsNonZero),
-    ("(it|the command) (fails|SHALL fail)", Action::ExitsNonZero),
-    ("no file matching `<glob>` exists", Action::Glob(Presence::Absent)),
-    ("the workspace (is|SHALL be|remains|SHALL remain) unchanged", Action::Unchanged),
+const EXITS: &str = "(it|the command|the program|the process|the CLI|) (exits|exit|SHALL exit)";
+const EXIT_CODE_IS: &str = "(the|its|) exit (code|status) (is|SHALL be)";
+
+const OUTCOMES: [(&str, &str, Action); 8] = [
+    (EXITS, "(|with|with code|with status|with exit code|with exit status) `<n>`", Action::Exits),
+    (EXIT_CODE_IS, "`<n>`", Action::Exits),
+    ("(it|the command)", "(succeeds|SHALL succeed|exits successfully)", Action::Succeeds),
+    (EXITS, "(|with|with a) (non-zero|nonzero) (|code|status|exit code|exit status)", Action::ExitsNonZero),
+    (EXIT_CODE_IS, "(non-zero|nonzero)", Action::ExitsNonZero),
+    ("(it|the command)", "(fails|SHALL fail)", Action::ExitsNonZero),
+    ("no file matching `<glob>`", "exists", Action::Glob(Presence::Absent)),
+    ("the workspace", "(is|remains|SHALL be|SHALL remain) unchanged", Action::Unchanged),
 ];
 
 const STREAMS: [(&str, Stream); 3] = [
-    ("(stdout|standard output)", Stream::Stdout),
-    ("(stderr|standard error)", Stream::Stderr),
+    ("(stdout|standard output|the stdout|the standard output)", Stream::Stdout),
+    ("(stderr|standard error|the stderr|the standard error)", Stream::Stderr),
     ("(the output|output)", Stream::Both),
 ];
 
-const CONTAINS: &str = "(contains|includes|SHALL contain|SHALL include|MUST contain|should contain) `<text>`";
-const LACKS: &str = "(does not|SHALL NOT|MUST NOT|should not) (contain|include) `<text>`";
-const IS: &str = "(is|equals|is exactly|SHALL be|MUST be|should be) `<text>`";
-const IS_BLOCK: &str = "(is|equals|is exactly|SHALL be|MUST be|should be) [block]";
-const IS_EMPTY: &str = "(is|SHALL be|MUST be|should be) empty";
-const EXISTS: &str = "(exists|SHALL exist|MUST exist|should exist)";
-const DOES_NOT_EXIST: &str = "(does not|SHALL NOT|MUST NOT|should not) exist";
+const CONTAINS: &str = "(contains|includes|SHALL contain|SHALL include) `<text>`";
+const LACKS: &str = "(does not|doesn't|SHALL NOT) (contain|include) `<text>`";
+const IS: &str = "(is|equals|SHALL be|SHALL equal) (|exactly) `<text>`";
+const IS_BLOCK: &str = "(is|equals|SHALL be|SHALL equal) (|exactly) [block]";
+const IS_EMPTY: &str = "(is|SHALL be) empty";
+const EXISTS: &str = "(exists|SHALL exist)";
+const DOES_NOT_EXIST: &str = "(does not|doesn't|SHALL NOT) exist";
 
 const COMPARISONS: [(&str, Comparison); 9] = [
     (CONTAINS, Comparison::Containing),
-    ("(contains|SHALL contain) [block]", Comparison::Containing),
+    ("(contains|includes|SHALL contain|SHALL include) [block]", Comparison::Containing),
     (LACKS, Comparison::Lacking),
-    ("(matches|SHALL match|MUST match|should match) `<regex>`", Comparison::Matching),
-    ("(does not|SHALL NOT|MUST NOT|should not) match `<regex>`", Comparison::NotMatching),
+    ("(matches|SHALL match) `<regex>`", Comparison::Matching),
+    ("(does not|doesn't|SHALL NOT) match `<regex>`", Comparison::NotMatching),
     (IS, Comparison::Exactly),
     (IS_BLOCK, Comparison::Exactly),
     (IS_EMPTY, Comparison::Empty),
-    ("(is not|SHALL NOT be) empty", Comparison::NotEmpty),
+    ("(is not|isn't|SHALL NOT be) empty", Comparison::NotEmpty),
 ];
 
 const QUERIES: [(&str, Query); 9] = [

@@ -1,16 +1,20 @@
 //! Turns a project's definitions into phrases, and reports those that could let a check do nothing.
 
+use std::sync::Arc;
+
 use super::builtin::{Action, Block};
 use super::layer::{Layer, MAX_PHRASE_TOKENS, Owner, PhraseId};
 use super::phrase::{BLOCK_NAME, Effect, Meaning, Phrase};
 use super::reading::{Scope, Use};
-use super::template::script_mentions;
+use super::template::{is_in_shell_name, script_variables};
 use super::tokens::{self, Token};
 use super::vocabulary::{Glossary, Vocabulary};
 use super::{MAX_DEPTH, Problem};
 use crate::diagnostic::Diagnostic;
 use crate::read;
 use crate::spec::{Keyword, Step};
+
+const MOST_WITH_NEAR_MISSES: usize = 200;
 
 /// A phrase that a Rust function carries out.
 #[derive(Clone, Debug)]
@@ -30,6 +34,8 @@ pub(super) struct Definitions<'d, 'a> {
     layer: Layer<'a>,
     /// The id of the layer's first phrase. The others follow it.
     first: usize,
+    /// The phrases that were defined again. Neither meaning may be used.
+    repeated: Vec<usize>,
 }
 
 impl<'d, 'a> Definitions<'d, 'a> {
@@ -40,7 +46,8 @@ impl<'d, 'a> Definitions<'d, 'a> {
         diagnostics: &'d mut Vec<Diagnostic>,
     ) -> Layer<'a> {
         let first = vocabulary.phrases.len();
-        let mut this = Self { vocabulary, diagnostics, layer: Layer::new(owner), first };
+        let mut this =
+            Self { vocabulary, diagnostics, layer: Layer::new(owner), first, repeated: Vec::new() };
         glossary.functions.iter().for_each(|function| this.declare_function(function));
         // Every heading is declared before any body is read, so their order in a file does not matter.
         let mut bodies = Vec::new();
@@ -58,6 +65,7 @@ impl<'d, 'a> Definitions<'d, 'a> {
             }
         }
         bodies.iter().for_each(|(ids, body)| this.bind_body(ids, body));
+        this.repeated.iter().for_each(|&id| this.vocabulary.phrases[id].meaning = Meaning::Broken);
         this.settle_effects();
         this.layer
     }
@@ -69,7 +77,8 @@ impl<'d, 'a> Definitions<'d, 'a> {
     }
 
     fn declare(&mut self, heading: &Step<'a>, takes_block: bool) -> Option<usize> {
-        let tokens = tokens::of_step(self.vocabulary.arena, heading);
+        // A heading may keep the colon that stands before a step's block or list.
+        let tokens = tokens::of_step(self.vocabulary.arena, &Step { block: Some(""), ..*heading });
         let mut holes: Vec<&str> = tokens.iter().filter_map(Token::hole).collect();
         let fault = if tokens.iter().all(|token| token.hole().is_some() || token.is_joiner()) {
             Some("a phrase needs words of its own".to_owned())
@@ -86,7 +95,9 @@ impl<'d, 'a> Definitions<'d, 'a> {
         let block = if takes_block && !holes.contains(&BLOCK_NAME) { Block::Required } else { Block::Never };
         holes.extend((block == Block::Required).then_some(BLOCK_NAME));
         let id = self.vocabulary.phrases.len();
-        let namesakes = self.layer.insert(id as PhraseId, &[vec![tokens]]);
+        let phrases = &self.vocabulary.phrases;
+        let is_twin = |other: PhraseId| phrases[other as usize].keyword == Some(heading.keyword);
+        let twin = self.layer.insert(id as PhraseId, &[vec![tokens]], is_twin).map(|twin| twin as usize);
         self.vocabulary.phrases.push(Phrase {
             keyword: Some(heading.keyword),
             text: heading.text,
@@ -96,13 +107,11 @@ impl<'d, 'a> Definitions<'d, 'a> {
             meaning: Meaning::Broken,
             effect: Effect::default(),
         });
-        let phrases = &self.vocabulary.phrases;
-        let twin = namesakes
-            .iter()
-            .map(|&id| &phrases[id as usize])
-            .find(|other| other.keyword == Some(heading.keyword));
         if let Some(twin) = twin {
-            self.refuse(id, "duplicate_phrase", format!("this phrase is already defined: {}", twin.cited()));
+            let message =
+                format!("this phrase is already defined: {}", self.vocabulary.phrases[twin].cited());
+            self.refuse(id, "duplicate_phrase", message);
+            self.repeated.push(twin);
             return None;
         }
         Some(id)
@@ -131,9 +140,13 @@ impl<'d, 'a> Definitions<'d, 'a> {
     fn bind_body(&mut self, ids: &[usize], steps: &[Step<'a>]) {
         let layers = self.vocabulary.shared.iter().chain([&self.layer]).collect();
         let scope = Scope { arena: self.vocabulary.arena, phrases: &self.vocabulary.phrases, layers };
-        let body = match steps.iter().map(|step| scope.read(step, true)).collect::<Result<Vec<_>, _>>() {
-            Ok(body) => body.concat(),
+        let body = match steps.iter().map(|step| scope.read_bullet(step)).collect::<Result<Vec<_>, _>>() {
+            Ok(body) => Arc::<[Use]>::from(body.concat()),
             Err(Problem::Invalid(error)) => return self.diagnostics.push(error),
+            // Looking for near misses takes time in proportion to the vocabulary.
+            Err(Problem::Unbound(unbound)) if self.diagnostics.len() >= MOST_WITH_NEAR_MISSES => {
+                return self.diagnostics.push(unbound.diagnostic("unbound_body"));
+            }
             Err(Problem::Unbound(unbound)) => {
                 return self.diagnostics.push(scope.diagnose("unbound_body", &unbound));
             }
@@ -150,13 +163,13 @@ impl<'d, 'a> Definitions<'d, 'a> {
                     "this phrase has no body; list what it does in bullets under it".into(),
                 );
             } else if let Some(hole) = unused {
-                self.refuse(
-                    id,
-                    "unused_hole",
-                    format!("the body ignores the hole `<{hole}>`, so any value would pass"),
-                );
+                let mut message = format!("the body ignores the hole `<{hole}>`, so any value would pass");
+                if !hole.chars().all(is_in_shell_name) {
+                    message += "; a script can only read a name of ASCII letters, digits and `_`";
+                }
+                self.refuse(id, "unused_hole", message);
             } else {
-                self.vocabulary.phrases[id].meaning = Meaning::Body(body.clone());
+                self.vocabulary.phrases[id].meaning = Meaning::Body(Arc::clone(&body));
             }
         }
     }
@@ -166,7 +179,7 @@ impl<'d, 'a> Definitions<'d, 'a> {
             self.vocabulary.phrases[used.phrase as usize].meaning,
             Meaning::BuiltIn(Action::Script, _)
         ) {
-            return used.block.is_some_and(|script| script_mentions(script, hole));
+            return used.block.is_some_and(|script| script_variables(script).any(|name| name == hole));
         }
         let name = format!("<{hole}>");
         used.values.iter().map(|value| value.text).chain(used.block).any(|literal| literal.contains(&name))
@@ -207,7 +220,7 @@ impl<'d, 'a> Definitions<'d, 'a> {
     /// The phrases of this layer that a body uses.
     fn inner(&self, id: usize) -> impl Iterator<Item = usize> {
         let body = match &self.vocabulary.phrases[id].meaning {
-            Meaning::Body(body) => body.as_slice(),
+            Meaning::Body(body) => &body[..],
             _ => &[],
         };
         body.iter().map(|used| used.phrase as usize).filter(|&inner| inner >= self.first)
@@ -217,8 +230,7 @@ impl<'d, 'a> Definitions<'d, 'a> {
         let phrases = &mut self.vocabulary.phrases;
         let Meaning::Body(body) = &phrases[id].meaning else { return };
         let inner = || body.iter().map(|used| &phrases[used.phrase as usize]);
-        let effect =
-            inner().fold(Effect { size: 1, ..Effect::default() }, |sum, phrase| sum.and(phrase.effect));
+        let effect = inner().fold(Effect::default(), |sum, phrase| sum.and(phrase.effect));
         if inner().any(Phrase::is_broken) {
             phrases[id].meaning = Meaning::Broken;
         } else if effect.depth >= MAX_DEPTH {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::builtin::MODALS;
 use super::tokens::{Shape, Token};
 
 /// An index into the vocabulary's phrases.
@@ -49,8 +50,13 @@ impl<'a> Layer<'a> {
         Self { owner, edges: HashMap::new(), endings: vec![Vec::new()], phrases: Vec::new() }
     }
 
-    /// Adds every spelling that takes one branch from each choice, and returns the phrases already spelt so.
-    pub(crate) fn insert(&mut self, phrase: PhraseId, choices: &[Vec<Vec<Token<'a>>>]) -> Vec<PhraseId> {
+    /// Adds every spelling that takes one branch from each choice, unless a phrase that is spelt so `is_twin`.
+    pub(crate) fn insert(
+        &mut self,
+        phrase: PhraseId,
+        choices: &[Vec<Vec<Token<'a>>>],
+        is_twin: impl Fn(PhraseId) -> bool,
+    ) -> Option<PhraseId> {
         let mut ends = vec![0];
         for branches in choices {
             let paths = ends.iter().flat_map(|&node| branches.iter().map(move |branch| (node, branch)));
@@ -58,14 +64,16 @@ impl<'a> Layer<'a> {
                 .map(|(node, branch)| branch.iter().fold(node, |node, token| self.grow(node, token)))
                 .collect();
         }
-        self.phrases.push(phrase);
-        let namesakes = ends.iter().flat_map(|&end| &self.endings[end as usize]).copied().collect();
-        ends.iter().for_each(|&end| self.endings[end as usize].push(phrase));
-        namesakes
+        let twin = ends.iter().flat_map(|&end| &self.endings[end as usize]).copied().find(|&id| is_twin(id));
+        if twin.is_none() {
+            self.phrases.push(phrase);
+            ends.iter().for_each(|&end| self.endings[end as usize].push(phrase));
+        }
+        twin
     }
 
     fn grow(&mut self, node: Node, token: &Token<'a>) -> Node {
-        let edge = if token.hole().is_some() { Edge::Hole } else { exact(token) };
+        let edge = if token.hole().is_some() { Edge::Hole } else { self.exact(token) };
         *self.edges.entry((node, edge)).or_insert_with(|| {
             self.endings.push(Vec::new());
             self.endings.len() as Node - 1
@@ -74,7 +82,7 @@ impl<'a> Layer<'a> {
 
     /// Whether some phrase starts with this token.
     pub(crate) fn can_start(&self, token: &Token<'a>) -> bool {
-        token.shape != Shape::Word || self.edges.contains_key(&(0, exact(token)))
+        token.shape != Shape::Word || self.edges.contains_key(&(0, self.exact(token)))
     }
 
     /// Reports each phrase that `tokens` starts with, and returns how many tokens the longest attempt fitted.
@@ -93,7 +101,7 @@ impl<'a> Layer<'a> {
         self.endings[node as usize].iter().for_each(|&phrase| found(Match { phrase, length, holes }));
         let Some(token) = tokens.get(length) else { return length };
         let mut reached = length;
-        if let Some(&next) = self.edges.get(&(node, exact(token))) {
+        if let Some(&next) = self.edges.get(&(node, self.exact(token))) {
             reached = self.walk(next, tokens, length + 1, holes, found);
         }
         if token.shape != Shape::Word
@@ -103,8 +111,14 @@ impl<'a> Layer<'a> {
         }
         reached
     }
-}
 
-fn exact<'a>(token: &Token<'a>) -> Edge<'a> {
-    if token.shape == Shape::Word { Edge::Word(token.text) } else { Edge::Literal(token.text) }
+    fn exact(&self, token: &Token<'a>) -> Edge<'a> {
+        match token.shape {
+            Shape::Word if self.owner == Owner::BuiltIn && MODALS.contains(&token.text) => {
+                Edge::Word(MODALS[0])
+            }
+            Shape::Word => Edge::Word(token.text),
+            _ => Edge::Literal(token.text),
+        }
+    }
 }

@@ -7,7 +7,9 @@ mod define;
 mod expand;
 mod layer;
 mod mutation;
+mod names;
 mod near_miss;
+mod ops;
 mod phrase;
 mod reading;
 mod scenario;
@@ -21,7 +23,6 @@ pub(crate) use define::RustPhrase;
 pub use phrase::Phrase;
 pub(crate) use reading::Scope;
 pub use scenario::Mutant;
-pub(crate) use tokens::closing_backticks;
 pub(crate) use vocabulary::{Glossary, Vocabulary};
 
 use crate::diagnostic::Diagnostic;
@@ -92,10 +93,11 @@ impl<'a> Unbound<'a> {
         }
     }
 
-    fn help(&self) -> Option<&str> {
+    fn diagnostic(&self, rule: &str) -> Diagnostic {
+        let error = Diagnostic::error(rule, self.source, self.at, self.reason());
         match &self.cause {
-            Cause::Other { help, .. } => help.as_deref(),
-            _ => None,
+            Cause::Other { help: Some(help), .. } => error.with_help(help),
+            _ => error,
         }
     }
 

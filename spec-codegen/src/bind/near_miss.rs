@@ -14,8 +14,7 @@ const REACH: usize = 24;
 impl<'a> Scope<'_, 'a> {
     /// The reason as an error, with near misses. This takes time in proportion to the vocabulary.
     pub(crate) fn diagnose(&self, rule: &str, unbound: &Unbound<'a>) -> Diagnostic {
-        let mut diagnostic = Diagnostic::error(rule, unbound.source, unbound.at, unbound.reason());
-        diagnostic.help.extend(unbound.help().map(str::to_owned));
+        let mut diagnostic = unbound.diagnostic(rule);
         if let Some(step) = unbound.unread_step() {
             diagnostic.help.extend(
                 self.nearest(step, unbound.at).into_iter().map(|cited| format!("did you mean {cited}?")),

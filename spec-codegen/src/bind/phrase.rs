@@ -1,5 +1,7 @@
 //! One phrase of a vocabulary, and what using it amounts to.
 
+use std::sync::Arc;
+
 use super::builtin::{Action, Block};
 use super::reading::Use;
 use crate::source::Source;
@@ -27,7 +29,7 @@ pub struct Phrase<'a> {
 pub(crate) enum Meaning<'a> {
     /// With the pattern of all its spellings.
     BuiltIn(Action, &'a str),
-    Body(Vec<Use<'a>>),
+    Body(Arc<[Use<'a>]>),
     /// The path of a function under the suite's bindings, and which hole each of its parameters takes.
     Rust(&'a str, Vec<usize>),
     /// Its definition has an error.
@@ -39,7 +41,7 @@ pub(crate) enum Meaning<'a> {
 pub(crate) struct Effect {
     pub(crate) runs: bool,
     pub(crate) asserts: bool,
-    /// How many phrases it expands to, itself included.
+    /// How many built-in and Rust phrases it expands to.
     pub(crate) size: u32,
     /// How many bodies lie inside one another in it.
     pub(crate) depth: u32,

@@ -45,8 +45,8 @@ struct Hop {
 }
 
 impl<'a> Scope<'_, 'a> {
-    /// Reads `step`, with its GIVEN phrases first. In a phrase's body, a THEN may use phrases of any kind.
-    pub(crate) fn read(&self, step: &Step<'a>, in_body: bool) -> Result<Vec<Use<'a>>, Problem<'a>> {
+    /// Reads `step`, with its GIVEN phrases first. A THEN takes only THEN phrases, unless it `takes_any`.
+    pub(crate) fn read(&self, step: &Step<'a>, takes_any: bool) -> Result<Vec<Use<'a>>, Problem<'a>> {
         // Most real steps are prose, which the first word gives away.
         if let Some(first) = Tokens::of(self.arena, step, step.text).next()
             && !self.layers.iter().any(|layer| layer.can_start(&first))
@@ -54,7 +54,7 @@ impl<'a> Scope<'_, 'a> {
             return Err(Unbound::word(step, first.raw).into());
         }
         let tokens = tokens::of_step(self.arena, step);
-        let routes = self.routes(&tokens, step, in_body)?;
+        let routes = self.routes(&tokens, step, takes_any)?;
         let mut uses = Vec::with_capacity(1);
         let mut end = tokens.len();
         while let Some(Route { last: Some(hop), rival, .. }) = routes[end] {
@@ -72,12 +72,20 @@ impl<'a> Scope<'_, 'a> {
         Ok(uses)
     }
 
+    /// Reads a bullet of a phrase's body. Words that can be read as a check never set up instead, in a THEN.
+    pub(crate) fn read_bullet(&self, bullet: &Step<'a>) -> Result<Vec<Use<'a>>, Problem<'a>> {
+        match self.read(bullet, false) {
+            Err(Problem::Unbound(_)) if bullet.keyword == Keyword::Then => self.read(bullet, true),
+            reading => reading,
+        }
+    }
+
     /// The best route to each place where a phrase may start, and to the end.
     fn routes(
         &self,
         tokens: &[Token<'a>],
         step: &Step<'a>,
-        in_body: bool,
+        takes_any: bool,
     ) -> Result<Vec<Option<Route>>, Problem<'a>> {
         if tokens.is_empty() {
             return Err(Unbound::at(step, step.text, "this step says nothing").into());
@@ -94,7 +102,7 @@ impl<'a> Scope<'_, 'a> {
                 let reached = layer.matches(&tokens[start..], &mut |Match { phrase, length, holes }| {
                     let keyword = self.phrases[phrase as usize].keyword;
                     if step.keyword == Keyword::Then
-                        && !in_body
+                        && !takes_any
                         && keyword.is_some_and(|kind| kind != Keyword::Then)
                     {
                         misplaced = Some((start, start + length));

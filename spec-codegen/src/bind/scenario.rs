@@ -1,8 +1,9 @@
 //! Binds a whole scenario: puts its steps in order, and refuses one that would check nothing.
 
-use super::expand::{Expansion, Named};
+use super::expand::Expansion;
 use super::mutation::Mutation;
-use super::phrase::{Effect, Phrase};
+use super::names::{Named, Names};
+use super::phrase::Phrase;
 use super::reading::{Scope, Use};
 use super::template::Template;
 use super::{MAX_PHRASES, Problem, Unbound};
@@ -66,47 +67,46 @@ impl<'a> Scope<'_, 'a> {
 
     /// Each step with its phrases, in the order in which they run.
     fn readings(&self, entry: &Entry<'a>) -> Result<Vec<Reading<'a>>, Problem<'a>> {
-        let whole = |reason: &'static str| Unbound::new(entry.source, entry.title, reason);
-        let mut readings = entry
-            .steps
-            .iter()
-            .map(|step| Ok((*step, self.read(step, false)?)))
-            .collect::<Result<Vec<_>, Problem>>()?;
+        let (mut readings, mut size) = (Vec::new(), 0_u32);
+        for step in &entry.steps {
+            let uses = self.read(step, false)?;
+            for phrase in uses.iter().map(|used| &self.phrases[used.phrase as usize]) {
+                if phrase.is_broken() {
+                    let reason = format!("this step uses {}, whose definition has an error", phrase.cited());
+                    return Err(Unbound::at(step, step.text, reason).into());
+                }
+                size = size.saturating_add(phrase.effect.size);
+            }
+            if size > MAX_PHRASES {
+                let message = "this scenario expands to more than the limit of 10,000 phrases";
+                return Err(Diagnostic::error("limit", entry.source, entry.title, message).into());
+            }
+            readings.push((*step, uses));
+        }
         if let Some(stray) = entry.extras.as_ref().and_then(|extras| extras.stray) {
             return Err(Unbound::new(stray.source, stray.text, stray.problem).into());
         }
-        let effect_of = |keep: fn(&Step) -> bool| {
-            let uses = readings.iter().filter(|(step, _)| keep(step)).flat_map(|(_, uses)| uses);
-            uses.fold(Effect::default(), |sum, used| sum.and(self.phrases[used.phrase as usize].effect))
-        };
-        let (all, outcome) = (effect_of(|_| true), effect_of(|step| step.keyword == Keyword::Then));
-        let broken = readings.iter().find_map(|(step, uses)| {
-            Some((
-                step,
-                uses.iter()
-                    .map(|used| &self.phrases[used.phrase as usize])
-                    .find(|phrase| phrase.is_broken())?,
-            ))
-        });
-        if let Some((step, phrase)) = broken {
-            let reason = format!("this step uses {}, whose definition has an error", phrase.cited());
-            return Err(Unbound::at(step, step.text, reason).into());
-        }
-        if all.size > MAX_PHRASES {
-            let message = "this scenario expands to more than the limit of 10,000 phrases";
-            return Err(Diagnostic::error("limit", entry.source, entry.title, message).into());
-        }
-        match (readings.is_empty(), entry.kind) {
-            (true, Kind::Requirement) => return Err(whole("this requirement has no scenario").into()),
-            (true, _) => return Err(whole("this scenario has no steps").into()),
-            _ if !all.runs => return Err(whole("this scenario runs nothing").into()),
-            _ if !outcome.asserts => {
-                return Err(whole("no THEN step of this scenario asserts anything").into());
-            }
-            _ => {}
+        if let Some(reason) = self.idleness(entry.kind, &readings) {
+            return Err(Unbound::new(entry.source, entry.title, reason).into());
         }
         self.move_late_set_up(&mut readings)?;
         Ok(readings)
+    }
+
+    /// Why these steps could not fail for anything that a program does.
+    fn idleness(&self, kind: Kind, readings: &[Reading<'a>]) -> Option<&'static str> {
+        let first_run = readings.iter().position(|(_, uses)| self.any(uses, |phrase| phrase.effect.runs));
+        let last_check = readings.iter().rposition(|(step, uses)| {
+            step.keyword == Keyword::Then && self.any(uses, |phrase| phrase.effect.asserts)
+        });
+        Some(match (first_run, last_check) {
+            _ if readings.is_empty() && kind == Kind::Requirement => "this requirement has no scenario",
+            _ if readings.is_empty() => "this scenario has no steps",
+            (None, _) => "this scenario runs nothing",
+            (_, None) => "no THEN step of this scenario asserts anything",
+            (Some(run), Some(check)) if check < run => "no THEN step of this scenario comes after a command",
+            _ => return None,
+        })
     }
 
     /// Authors write "WHEN it runs AND a file is there". Set-up that came after the last command could
@@ -115,21 +115,17 @@ impl<'a> Scope<'_, 'a> {
         let Some(command) = readings.iter().rposition(|(_, uses)| self.any(uses, Phrase::acts)) else {
             return Ok(());
         };
-        let mut moved = 0;
-        for at in command + 1..readings.len() {
-            let (step, uses) = &readings[at];
-            if !self.any(uses, Phrase::only_sets_up) {
-                continue;
-            }
-            let opener = readings[..=at].iter().rposition(|(step, _)| !step.continues).unwrap_or(0);
-            if opener > command + moved || self.any(uses, |phrase| !phrase.only_sets_up()) {
+        let mut continues = true;
+        for (step, uses) in &readings[command + 1..] {
+            continues &= step.continues;
+            let is_movable = continues && !self.any(uses, |phrase| !phrase.only_sets_up());
+            if self.any(uses, Phrase::only_sets_up) && !is_movable {
                 let message = "this step sets up after the last command has run";
                 return Err(Diagnostic::error("late_set_up", step.source, step.text, message)
                     .with_help("move it above the command"));
             }
-            readings[command + moved..=at].rotate_right(1);
-            moved += 1;
         }
+        readings[command..].sort_by_key(|(_, uses)| self.any(uses, |phrase| !phrase.only_sets_up()));
         Ok(())
     }
 
@@ -157,11 +153,11 @@ impl<'a> Scope<'_, 'a> {
             phrases: self.phrases,
             model,
             mutation,
-            named: columns.collect(),
-            unknown: Vec::new(),
+            names: Names::default(),
             has_command: false,
             filled_bytes: 0,
         };
+        columns.for_each(|column| expansion.names.add(column));
         let mut steps = Vec::with_capacity(readings.len());
         for (step, uses) in readings {
             steps.push(script::Step {
@@ -170,31 +166,9 @@ impl<'a> Scope<'_, 'a> {
                 ops: expansion.step(step, uses)?,
             });
         }
-        check_names(&expansion)?;
+        expansion.names.check()?;
         Ok((self.arena.get().alloc_slice_copy(&steps), expansion.mutation))
     }
-}
-
-/// A value that nothing uses, or a name that nothing fills, may be a check that looks at the wrong thing.
-fn check_names<'a>(expansion: &Expansion<'_, 'a>) -> Result<(), Unbound<'a>> {
-    let unused =
-        |is_column| expansion.named.iter().find(|named| !named.is_used && named.is_column == is_column);
-    if let Some(Named { name, place: (source, at), .. }) = unused(true) {
-        return Err(Unbound::new(source, at, format!("no step uses the column `{name}`")));
-    }
-    for (name, step) in &expansion.unknown {
-        if expansion.named.iter().any(|named| named.name == *name) {
-            return Err(Unbound::at(step, step.text, format!("`<{name}>` is used before it is remembered")));
-        }
-        if let Some(named) = unused(false) {
-            let reason = format!(
-                "nothing fills `<{name}>`, and nothing uses `<{}>`; is one of them misspelt?",
-                named.name
-            );
-            return Err(Unbound::at(step, step.text, reason));
-        }
-    }
-    Ok(())
 }
 
 /// A Background may be in another file than a scenario that a change brings.

@@ -52,6 +52,11 @@ impl<'a> Template<'a> {
         self.parts.iter().map(|part| length(part) + size_of::<Part>()).sum()
     }
 
+    /// The parts that are syntax.
+    pub(crate) fn written(&self) -> impl Iterator<Item = &'a str> {
+        self.parts.iter().filter_map(|part| if let Part::Written(text) = part { Some(*text) } else { None })
+    }
+
     /// The whole text, if no part of it waits for a command's output.
     pub(crate) fn known(&self, arena: &'a Arena) -> Option<&'a str> {
         known(arena, &self.parts)
@@ -83,22 +88,27 @@ fn known<'a>(arena: &'a Arena, parts: &[Part<'a>]) -> Option<&'a str> {
     }
 }
 
-/// Each `<…>` with no other bracket inside: its offset, and what is between the brackets.
+/// Each `<…>` with no other bracket inside: its offset, and what is between the brackets. A regex's
+/// `(?<name>` is none.
 fn names(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.match_indices('<').filter_map(|(start, _)| {
         let rest = &text[start + 1..];
         let end = rest.find(['<', '>'])?;
-        rest[end..].starts_with('>').then(|| (start, &rest[..end]))
+        let names_a_group = ["(?", "(?P"].iter().any(|opener| text[..start].ends_with(opener));
+        (rest[end..].starts_with('>') && !names_a_group).then(|| (start, &rest[..end]))
     })
 }
 
-/// Whether a shell script reads `$name` or `${name…}`.
-pub(crate) fn script_mentions(script: &str, name: &str) -> bool {
+/// Each name that a shell script reads as `$name` or `${name…}`.
+pub(crate) fn script_variables(script: &str) -> impl Iterator<Item = &str> {
     let code = script.lines().filter(|line| !line.trim_start().starts_with('#'));
-    code.flat_map(|line| line.split('$').skip(1)).any(|after| {
+    code.flat_map(|line| line.split('$').skip(1)).filter_map(|after| {
         let after = after.strip_prefix("{#").or(after.strip_prefix('{')).unwrap_or(after);
-        after
-            .strip_prefix(name)
-            .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_'))
+        let name = after.split(|c| !is_in_shell_name(c)).next();
+        name.filter(|name| name.starts_with(|c: char| !c.is_ascii_digit()))
     })
+}
+
+pub(crate) fn is_in_shell_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
 }

@@ -2,8 +2,15 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use crate::read::{closing_backticks, is_emphasis, is_invisible};
 use crate::source::Arena;
 use crate::spec::Step;
+
+/// Runs of backticks come in any length, and each that never closes is looked for to the end of the step.
+const MOST_UNCLOSED: usize = 16;
 
 /// A word, a punctuation mark or a literal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,7 +96,7 @@ impl<'a> Tokens<'a> {
 
     /// Where `find` sees the closer in the text after `opener`.
     fn closer(&mut self, opener: &'a str, find: impl FnOnce(&str) -> Option<usize>) -> Option<usize> {
-        if self.unclosed.contains(&opener) {
+        if self.unclosed.contains(&opener) || self.unclosed.len() == MOST_UNCLOSED {
             return None;
         }
         let found = find(&self.rest[opener.len()..]);
@@ -113,10 +120,7 @@ impl<'a> Tokens<'a> {
 
     fn quoted(&mut self, opener: char, closers: &[char]) -> Option<Token<'a>> {
         let opener = &self.rest[..opener.len_utf8()];
-        let unescaped = |rest: &str| {
-            rest.match_indices(closers).map(|(at, _)| at).find(|&at| !rest[..at].ends_with('\\'))
-        };
-        let end = self.closer(opener, unescaped)?;
+        let end = self.closer(opener, |rest| closing_quote(opener, rest, closers))?;
         let value = self.unwrapped(&self.rest[opener.len()..end]);
         let value = if value.contains("\\\"") { value.replace("\\\"", "\"").into() } else { value };
         Some(self.take(self.rest.ceil_char_boundary(end + 1), Shape::Literal, value))
@@ -131,9 +135,13 @@ impl<'a> Tokens<'a> {
             return value.into();
         }
         let is_margin = |c| c == ' ' || c == '\t' || (c == '>' && self.in_blockquote);
-        let lines = value.split('\n').enumerate();
-        let lines = lines.map(|(at, line)| if at == 0 { line } else { line.trim_start_matches(is_margin) });
-        lines.collect::<Vec<_>>().join(" ").into()
+        let mut lines = value.split('\n');
+        let first = lines.next().unwrap_or_default().to_owned();
+        let joined = lines.fold(first, |mut joined, line| {
+            joined.truncate(joined.trim_end_matches([' ', '\t']).len());
+            joined + " " + line.trim_start_matches(is_margin)
+        });
+        joined.into()
     }
 
     fn bare_name(&mut self) -> Option<Token<'a>> {
@@ -150,21 +158,27 @@ impl<'a> Tokens<'a> {
             return self.take(number, Shape::Literal, rest[..number].into());
         }
         let run = rest.find(|c| !is_word_char(c) && c != '_').unwrap_or(rest.len());
-        let word = &rest[..rest[..run].trim_end_matches('_').len().max(rest.ceil_char_boundary(1))];
-        let is_lower = word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+        let end = rest[..run].trim_end_matches('_').len().max(rest.ceil_char_boundary(1));
+        if rest[..end].is_ascii() {
+            let word = &rest[..end];
+            let is_lower = !word.bytes().any(|byte| byte.is_ascii_uppercase());
+            return self.take(
+                end,
+                Shape::Word,
+                if is_lower { word.into() } else { word.to_lowercase().into() },
+            );
+        }
+        // Editors differ in whether they compose accents, and keyboards in the width of their marks and digits.
+        let word = &rest[..rest.len() - rest[end..].trim_start_matches(is_combining_mark).len()];
         let text = match word {
-            _ if is_lower => word.into(),
-            "，" | "、" => ",".into(),
-            "；" => ";".into(),
-            "。" | "．" => ".".into(),
-            "：" => ":".into(),
-            "（" => "(".into(),
-            "）" => ")".into(),
-            "’" | "‘" | "´" => "'".into(),
-            "‐" | "‑" => "-".into(),
-            _ => word.to_lowercase().into(),
+            "、" => ",".to_owned(),
+            "。" => ".".to_owned(),
+            "’" | "‘" | "´" => "'".to_owned(),
+            "‐" | "‑" | "–" => "-".to_owned(),
+            _ => word.nfkc().collect::<String>().to_lowercase(),
         };
-        self.take(word.len(), Shape::Word, text)
+        let is_number = word.chars().all(|c| matches!(c, '0'..='9' | '０'..='９'));
+        self.take(word.len(), if is_number { Shape::Literal } else { Shape::Word }, text.into())
     }
 }
 
@@ -180,12 +194,7 @@ impl<'a> Iterator for Tokens<'a> {
                     continue;
                 }
                 // Spacing, emphasis, a hard break, and the backslash that escapes a mark.
-                _ if next.is_whitespace()
-                    || matches!(
-                        next,
-                        '*' | '_' | '\\' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'
-                    ) =>
-                {
+                _ if next.is_whitespace() || is_emphasis(next) || is_invisible(next) || next == '\\' => {
                     self.rest = &self.rest[next.len_utf8()..];
                     continue;
                 }
@@ -195,6 +204,7 @@ impl<'a> Iterator for Tokens<'a> {
                 '„' => self.quoted(next, &['“', '”']),
                 '«' => self.quoted(next, &['»']),
                 '「' => self.quoted(next, &['」']),
+                '『' => self.quoted(next, &['』']),
                 '＂' => self.quoted(next, &['＂']),
                 '<' if self.rest.starts_with("<!--") => match self.closer("<!--", |rest| rest.find("-->")) {
                     Some(end) => {
@@ -211,17 +221,23 @@ impl<'a> Iterator for Tokens<'a> {
     }
 }
 
-/// The offset of the first run of exactly `length` backticks.
-pub(crate) fn closing_backticks(text: &str, length: usize) -> Option<usize> {
-    let mut from = 0;
-    loop {
-        let start = from + memchr::memchr(b'`', &text.as_bytes()[from..])?;
-        let run = text[start..].bytes().take_while(|&byte| byte == b'`').count();
-        if run == length {
-            return Some(start);
-        }
-        from = start + run;
+/// The offset of the first of `closers` in `text`. Quotes of the other sort, straight or curly, may lie inside.
+fn closing_quote(opener: &str, text: &str, closers: &[char]) -> Option<usize> {
+    let curly = || text.find(['“', '”']).filter(|&at| text[at..].starts_with('”'));
+    if let Some(end) = (opener == "“").then(curly).flatten() {
+        return Some(end);
     }
+    let mut is_in_curly = false;
+    let mut marks = text.match_indices(|c| closers.contains(&c) || c == '“');
+    let found = marks.find(|&(at, mark)| match mark {
+        "“" if !closers.contains(&'“') => {
+            is_in_curly = true;
+            false
+        }
+        "”" if std::mem::take(&mut is_in_curly) => false,
+        _ => !text[..at].ends_with('\\'),
+    });
+    found.map(|(at, _)| at)
 }
 
 fn unpadded(code: &str) -> &str {
@@ -233,7 +249,7 @@ fn unpadded(code: &str) -> &str {
 fn is_word_char(c: char) -> bool {
     c.is_ascii_alphanumeric()
         || (!c.is_ascii()
-            && (c.is_alphanumeric() || matches!(c, '\u{300}'..='\u{36f}'))
+            && (c.is_alphanumeric() || is_combining_mark(c))
             && !matches!(c, '\u{3040}'..='\u{9fff}'))
 }
 

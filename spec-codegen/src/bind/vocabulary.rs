@@ -66,7 +66,7 @@ impl<'a> Vocabulary<'a> {
         let tokens = |branch: &&'a str| Tokens::new(self.arena, branch).collect::<Vec<Token>>();
         let choices: Vec<Vec<_>> =
             choices.iter().map(|branches| branches.iter().map(tokens).collect()).collect();
-        layer.insert(self.phrases.len() as PhraseId, &choices);
+        layer.insert(self.phrases.len() as PhraseId, &choices, |_| false);
         let asserts = built_in.keyword == Some(Keyword::Then);
         self.phrases.push(Phrase {
             keyword: built_in.keyword,

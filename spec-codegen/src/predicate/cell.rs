@@ -1,8 +1,8 @@
 //! Finds the expressions in a cell's Markdown.
 
 use super::parser::{self, joined};
-use super::{Expr, Fault};
-use crate::bind::closing_backticks;
+use super::{Expr, Fault, MAX_LENGTH, MAX_NESTING};
+use crate::read::closing_backticks;
 
 const RUST: &str = "**rust:**";
 
@@ -14,17 +14,47 @@ pub(super) enum Predicate<'a> {
 /// The cases of a law, each under its `**label:**`, must all hold.
 pub(super) fn predicate(cell: &str) -> Result<Predicate<'_>, Fault<'_>> {
     if let Some(rest) = cell.trim().strip_prefix(RUST) {
-        return only(cell, code(rest, "")?).map(Predicate::Rust);
+        return only(cell, code(rest, "")?).and_then(rust);
     }
     let spans = code(cell, "∧;,")?;
-    if let Some(rust) = spans.iter().find_map(|span| span.trim().strip_prefix(RUST)) {
-        return only(cell, spans).map(|_| Predicate::Rust(rust));
+    if let Some(text) = spans.iter().find_map(|span| span.trim().strip_prefix(RUST)) {
+        return only(cell, spans).and_then(|_| rust(text));
     }
     Ok(Predicate::Logic(joined(expressions(cell, spans, ";")?, Expr::All)))
 }
 
 pub(super) fn generators(cell: &str) -> Result<Vec<Expr<'_>>, Fault<'_>> {
     expressions(cell, code(cell, ",")?, ",")
+}
+
+/// syn has no limit of its own on brackets, or on operators that stand before a value.
+fn rust(text: &str) -> Result<Predicate<'_>, Fault<'_>> {
+    let (mut brackets, mut marks) = (0_usize, 0);
+    for c in text.chars().filter(|c| !c.is_whitespace()) {
+        brackets = (brackets + usize::from("([{".contains(c))).saturating_sub(usize::from(")]}".contains(c)));
+        marks = if "!-*&|<".contains(c) { marks + 1 } else { 0 };
+        if brackets + marks > MAX_NESTING {
+            return Err(Fault::too_deep(text));
+        }
+    }
+    within_length(&[text]).map(|()| Predicate::Rust(text))
+}
+
+fn within_length<'a>(spans: &[&'a str]) -> Result<(), Fault<'a>> {
+    let is_mark = |c: char| !c.is_alphanumeric() && c != '_';
+    let length = |span: &&str| {
+        span.split_whitespace()
+            .map(|run| {
+                run.split(is_mark).filter(|word| !word.is_empty()).count() + run.matches(is_mark).count()
+            })
+            .sum::<usize>()
+    };
+    if spans.iter().map(length).sum::<usize>() <= MAX_LENGTH {
+        return Ok(());
+    }
+    let message =
+        format!("this cell is longer than the limit of {MAX_LENGTH} words and marks; split the property");
+    Err(Fault::new(spans[0], message))
 }
 
 fn only<'a>(cell: &'a str, spans: Vec<&'a str>) -> Result<&'a str, Fault<'a>> {
@@ -40,6 +70,11 @@ fn expressions<'a>(
 ) -> Result<Vec<Expr<'a>>, Fault<'a>> {
     if spans.is_empty() {
         return Err(Fault::new(cell, "this cell holds no expression"));
+    }
+    if let Err(too_long) = within_length(&spans) {
+        // Nesting is the likelier cause, and shows at the start.
+        let start = &spans[0][..spans[0].floor_char_boundary(MAX_LENGTH)];
+        return Err(parser::list(start, separator).err().filter(|fault| fault.is_limit).unwrap_or(too_long));
     }
     let lists: Result<Vec<_>, _> = spans.into_iter().map(|span| parser::list(span, separator)).collect();
     Ok(lists?.into_iter().flatten().collect())

@@ -107,6 +107,10 @@ impl<'a> Compiler<'_, 'a> {
                 quote!(#owner.#field)
             }
             Expr::Call(name, arguments) => self.call(name, arguments)?,
+            Expr::Method(owner, method, arguments) => {
+                let (owner, method) = (self.operand(owner)?, rust_name(method)?);
+                self.each(arguments, Self::value).map(|arguments| quote!(#owner.#method(#(#arguments),*)))?
+            }
             Expr::Set(items) => {
                 let items = self.each(items, Self::value)?;
                 quote!([#(#items),*])
@@ -146,7 +150,13 @@ impl<'a> Compiler<'_, 'a> {
         let value = self.value(expr)?;
         let is_atom = matches!(
             expr,
-            Expr::Name(_) | Expr::Number(_) | Expr::Text(_) | Expr::Field(..) | Expr::Call(..) | Expr::Set(_)
+            Expr::Name(_)
+                | Expr::Number(_)
+                | Expr::Text(_)
+                | Expr::Field(..)
+                | Expr::Call(..)
+                | Expr::Method(..)
+                | Expr::Set(_)
         );
         Ok(if is_atom { value } else { quote!((#value)) })
     }
@@ -234,13 +244,6 @@ impl<'a> Compiler<'_, 'a> {
     }
 
     fn rust(&mut self, text: &'a str) -> Code<'a> {
-        // syn recurses on brackets and prefix operators, with no limit of its own.
-        if text.chars().filter(|c| "([{!-*&|<".contains(*c)).count() > 4 * super::MAX_NESTING {
-            return Err(Fault::new(
-                text,
-                "this Rust cell is too long; move a part of it into a function of the bindings",
-            ));
-        }
         let expr: syn::Expr = syn::parse_str(&text.replace("\\|", "|"))
             .map_err(|error| Fault::new(text, format!("this is not a Rust expression: {error}")))?;
         let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');

@@ -38,12 +38,12 @@ const SYMBOLS: [(&str, &[&str]); 27] = [
     ("+", &[]),
     ("/", &[]),
     ("%", &[]),
-    ("(", &[]),
-    (")", &[]),
+    ("(", &["（"]),
+    (")", &["）"]),
     ("{", &["["]),
     ("}", &["]"]),
-    (",", &[]),
-    (":", &[]),
+    (",", &["，"]),
+    (":", &["："]),
     (".", &[]),
     (";", &[]),
 ];
@@ -76,7 +76,14 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Fault<'_>> {
                 (spelling.len(), Kind::Symbol(symbol))
             }
         };
-        tokens.push(Token { kind, raw: &rest[..length], offset: text.len() - rest.len() });
+        let token = Token { kind, raw: &rest[..length], offset: text.len() - rest.len() };
+        match tokens.last_mut() {
+            // `not in`
+            Some(Token { kind: last @ Kind::Symbol("¬"), .. }) if token.kind == Kind::Symbol("∈") => {
+                *last = Kind::Symbol("∉");
+            }
+            _ => tokens.push(token),
+        }
         rest = rest[length..].trim_start();
     }
     Ok(tokens)

@@ -4,11 +4,15 @@ mod cell;
 mod compile;
 mod lexer;
 mod parser;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use compile::compile;
 
 /// How deep a predicate may nest.
 const MAX_NESTING: usize = 64;
+/// How many words and marks a cell's code may have. syn, prettyplease and rustc recurse on a long chain too.
+const MAX_LENGTH: usize = 500;
 
 /// Why a cell is not understood, and the slice of it to underline.
 #[derive(Debug, PartialEq)]
@@ -17,11 +21,18 @@ pub struct Fault<'a> {
     pub at: &'a str,
     /// What is wrong.
     pub message: String,
+    /// Whether the cell passes a limit. Any other fault may only mean that it is prose.
+    pub is_limit: bool,
 }
 
 impl<'a> Fault<'a> {
     fn new(at: &'a str, message: impl Into<String>) -> Self {
-        Self { at, message: message.into() }
+        Self { at, message: message.into(), is_limit: false }
+    }
+
+    fn too_deep(at: &'a str) -> Self {
+        let message = format!("this predicate nests deeper than the limit of {MAX_NESTING} levels");
+        Self { at, message, is_limit: true }
     }
 }
 
@@ -32,6 +43,7 @@ enum Expr<'a> {
     Text(String),
     Field(Box<Self>, &'a str),
     Call(&'a str, Vec<Self>),
+    Method(Box<Self>, &'a str, Vec<Self>),
     Set(Vec<Self>),
     Not(Box<Self>),
     Negative(Box<Self>),

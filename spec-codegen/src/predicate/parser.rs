@@ -120,7 +120,11 @@ impl<'a> Parser<'a> {
         {
             self.at += 1;
             self.deepen()?;
-            term = Expr::Field(term.into(), self.name()?);
+            let name = self.name()?;
+            term = match self.take("(") {
+                true => Expr::Method(term.into(), name, self.items(")")?),
+                false => Expr::Field(term.into(), name),
+            };
         }
         self.depth = depth;
         Ok(term)
@@ -182,9 +186,7 @@ impl<'a> Parser<'a> {
     fn deepen(&mut self) -> Result<(), Fault<'a>> {
         self.depth += 1;
         if self.depth > MAX_NESTING {
-            return Err(
-                self.fault(format!("this predicate nests deeper than the limit of {MAX_NESTING} levels"))
-            );
+            return Err(Fault::too_deep(self.here()));
         }
         Ok(())
     }
@@ -232,73 +234,14 @@ impl<'a> Parser<'a> {
     }
 
     fn fault(&self, message: impl Into<String>) -> Fault<'a> {
-        Fault::new(
-            self.tokens.get(self.at).or(self.tokens.last()).map_or(self.text, |token| token.raw),
-            message,
-        )
+        Fault::new(self.here(), message)
+    }
+
+    fn here(&self) -> &'a str {
+        self.tokens.get(self.at).or(self.tokens.last()).map_or(self.text, |token| token.raw)
     }
 }
 
 pub(super) fn joined<'a>(parts: Vec<Expr<'a>>, join: fn(Vec<Expr<'a>>) -> Expr<'a>) -> Expr<'a> {
     <[Expr; 1]>::try_from(parts).map_or_else(join, |[only]| only)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// An expression without the texts that it quotes.
-    fn shape(text: &str) -> String {
-        let shown = format!("{:?}", list(text, ";").unwrap());
-        shown
-            .split(", \"")
-            .map(|part| {
-                if part.starts_with(['=', '<', '>', '!', '+', '*']) {
-                    part
-                } else {
-                    part.split_once('"').map_or(part, |split| split.1)
-                }
-            })
-            .collect()
-    }
-
-    fn check(text: &str, bracketed: &str) {
-        assert_eq!(shape(text), shape(bracketed), "{text}");
-    }
-
-    fn refuse(text: &str, at: &str, message: &str) {
-        let fault = list(text, ";").unwrap_err();
-        assert_eq!(fault.at, at, "{text}");
-        assert!(fault.message.contains(message), "{}", fault.message);
-    }
-
-    #[test]
-    fn the_last_conjunct_starts_the_next_rule() {
-        check("a ⇒ b ∧ ¬c ∧ d ⇒ e", "(a ⇒ (b ∧ (¬c))) ∧ (d ⇒ e)");
-        check("a ∧ b ⇒ c ∧ d ⇒ e ∧ f ⇒ g ∨ h", "((a ∧ b) ⇒ c) ∧ (d ⇒ e) ∧ (f ⇒ (g ∨ h))");
-        assert_ne!(shape("a ⇒ b ∧ d ⇒ e"), shape("a ⇒ ((b ∧ d) ⇒ e)"));
-    }
-
-    #[test]
-    fn operators_bind_as_in_logic() {
-        check("a ∨ b ∧ ¬c == d + e * f", "a ∨ (b ∧ (¬(c == (d + (e * f)))))");
-        check("∀ x ∈ xs. x.n > 0 ∧ y", "∀ x ∈ xs: ((x.n > 0) ∧ y)");
-    }
-
-    #[test]
-    fn ascii_forms_mean_the_same() {
-        check("not a && b || c != d => x in xs", "¬a ∧ b ∨ c ≠ d ⇒ x ∈ xs");
-        check(r"forall x in xs: x <= 1 \|\| x >= 2", "∀ x ∈ xs: x ≤ 1 ∨ x ≥ 2");
-    }
-
-    #[test]
-    fn what_is_unclear_is_refused() {
-        refuse("a ⇒ b ⇒ c", "⇒", "two ways");
-        refuse("a < b < c", "<", "do not chain");
-        refuse("a holds", "holds", "expected an operator");
-        refuse("a ⊆ b", "⊆", "no meaning");
-        refuse("f(a", "a", "the cell ends");
-        refuse(&"(".repeat(100_000), "(", "64 levels");
-        refuse(&"1 + ".repeat(100_000), "1", "64 levels");
-    }
 }

@@ -88,8 +88,10 @@ impl<'a> Reader<'a> {
             }
             Some(heading) => {
                 // A plain "when" or "given" may be the first word of a phrase.
-                let text = block.step().filter(Lead::stands_out).map_or(block.text, |lead| lead.rest);
-                self.body.push(block, heading.keyword, false, text);
+                match block.step().filter(Lead::stands_out) {
+                    Some(lead) => self.keyworded(block, lead),
+                    None => self.body.push(block, heading.keyword, false, block.text),
+                }
             }
             None if std::mem::replace(&mut self.orphan_reported, true) => {}
             None => {
@@ -98,6 +100,15 @@ impl<'a> Reader<'a> {
                 self.error(block.text, "this bullet belongs to no phrase", help);
             }
         }
+    }
+
+    /// Adds a bullet that has a keyword of its own, or continues the one before it.
+    fn keyworded(&mut self, block: &Block<'a>, lead: Lead<'a>) {
+        let keyword = match lead.word {
+            Word::Step(keyword) => keyword,
+            _ => self.body.as_slice().last().unwrap_or(&self.headings[0]).keyword,
+        };
+        self.body.push(block, keyword, false, lead.rest);
     }
 
     fn paragraph(&mut self, block: &Block<'a>, tight: bool) {
@@ -110,7 +121,7 @@ impl<'a> Reader<'a> {
         }
         match (block.step(), self.body.last_keyword().filter(|_| tight)) {
             // A bullet may wrap before AND.
-            (Some(lead), Some(keyword)) => return self.body.push(block, keyword, false, lead.rest),
+            (Some(lead), Some(_)) => return self.keyworded(block, lead),
             (Some(lead), None) if lead.stands_out() && !tight => {
                 self.error(
                     block.text,

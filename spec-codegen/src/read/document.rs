@@ -7,6 +7,8 @@ use crate::source::Source;
 use crate::spec::{Entry, Kind, Requirement, Spec};
 
 const MAX_COPIES: usize = 2_000_000;
+/// Each copy is filled in anew, so a longer step counts as several.
+const BYTES_IN_A_STEP: usize = 256;
 
 /// What one Markdown file holds.
 pub(super) struct Document<'a> {
@@ -139,7 +141,9 @@ impl Copies {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> bool {
         let links = entry.extras.as_ref().map_or(0, |extras| extras.tests.len() + extras.properties.len());
-        self.0 = self.0.saturating_add(times * (entry.steps.len() + entry.passages.len() + links));
+        let texts = entry.steps.iter().flat_map(|step| [Some(step.text), step.bullet, step.block]).flatten();
+        let steps = entry.steps.len() + texts.map(|text| text.len() / BYTES_IN_A_STEP).sum::<usize>();
+        self.0 = self.0.saturating_add(times * (steps + entry.passages.len() + links));
         if self.0 > MAX_COPIES {
             entry.has_error = true;
             let message =

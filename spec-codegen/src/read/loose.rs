@@ -2,7 +2,7 @@
 
 use super::item;
 use super::markdown::blocks::{Block, Shape};
-use super::markdown::line;
+use super::markdown::{inline, line};
 use super::title::Title;
 use super::words::{self, Lead, Word};
 use crate::diagnostic::Diagnostic;
@@ -178,7 +178,7 @@ fn buried_heading(text: &str) -> Option<&str> {
     let at = memchr::memchr_iter(b'#', text.as_bytes()).find(|&at| text[at..].starts_with("##"))?;
     let (before, heading) = (&text[..at], line::first_line(&text[at..]).0);
     let is_stuck = before.ends_with(|c: char| !c.is_whitespace() && !"\"'“‘(".contains(c));
-    let in_code = before.matches('`').count() % 2 == 1;
+    let in_code = inline::ends_in_code(before);
     (is_stuck && !in_code && matches!(Title::of(line::hashes(heading)?.title), Title::Scenario(_)))
         .then_some(heading)
 }

@@ -173,7 +173,7 @@ pub(super) fn is_normative(text: &str) -> bool {
     ["SHALL", "MUST", "必须", "DEBE", "ДОЛЖ"].iter().any(|word| text.contains(word))
 }
 
-pub(super) fn is_emphasis(c: char) -> bool {
+pub(crate) fn is_emphasis(c: char) -> bool {
     matches!(c, '*' | '_' | '＊')
 }
 

@@ -11,6 +11,8 @@ use super::Part;
 pub enum Fault {
     /// It has this character unquoted, which only a shell understands.
     Operator(char),
+    /// It goes on after an unquoted line end.
+    Lines,
     /// A quote never closes.
     OpenQuote,
     /// It has no words.
@@ -24,6 +26,7 @@ impl fmt::Display for Fault {
                 f,
                 "this command has an unquoted `{operator}`, but no shell runs it; quote it, or use `this script runs`"
             ),
+            Self::Lines => write!(f, "this command has several lines; use `this script runs`"),
             Self::OpenQuote => write!(f, "a quote in this command never closes"),
             Self::Empty => write!(f, "this command is empty"),
         }
@@ -35,7 +38,7 @@ pub fn split<'a>(parts: &[Part<'a>]) -> Result<Vec<Vec<Part<'a>>>, Fault> {
     let mut words = Vec::new();
     let mut word: Option<Vec<Part>> = None;
     let mut quote: Option<char> = None;
-    for &part in parts {
+    for (number, &part) in (1..).zip(parts) {
         let Part::Written(text) = part else {
             word.get_or_insert_default().push(part);
             continue;
@@ -43,13 +46,16 @@ pub fn split<'a>(parts: &[Part<'a>]) -> Result<Vec<Vec<Part<'a>>>, Fault> {
         // The start of the characters that are still to be added to the word.
         let mut start = 0;
         let mut chars = text.char_indices().peekable();
+        let last_mark = if number == parts.len() { text.trim_end().len() } else { text.len() };
         while let Some((at, next)) = chars.next() {
             let escapes = |escaped: char| quote.is_none() || matches!(escaped, '"' | '\\' | '$' | '`');
             let ends_word = quote.is_none() && next.is_whitespace();
             match (quote, next) {
+                (None, '\n') if at < last_mark => return Err(Fault::Lines),
                 _ if ends_word => {}
                 (None, '\'' | '"') => quote = Some(next),
                 (Some(open), _) if open == next => quote = None,
+                (None, '\\') if text[at + 1..].starts_with('\n') => return Err(Fault::Lines),
                 (None | Some('"'), '\\') if chars.next_if(|&(_, escaped)| escapes(escaped)).is_some() => {}
                 (None, ';' | '&' | '|' | '<' | '>' | '$' | '`') => return Err(Fault::Operator(next)),
                 _ => continue,
@@ -105,6 +111,7 @@ mod tests {
 
     #[test]
     fn quotes_work_as_in_the_shell() {
+        check("a 'b\nc'\n", Ok(&["a", "b\nc"]));
         check("a  b\tc", Ok(&["a", "b", "c"]));
         check(r#"a 'b "c' "d 'e" '' f"g"h"#, Ok(&["a", "b \"c", "d 'e", "", "fgh"]));
         check(r#"a\ b "c\"d\n" 'e\' \;"#, Ok(&["a b", "c\"d\\n", "e\\", ";"]));
@@ -116,6 +123,7 @@ mod tests {
         check("a && b", Err(Fault::Operator('&')));
         check("a >b", Err(Fault::Operator('>')));
         check("a $B", Err(Fault::Operator('$')));
+        check("a\nb", Err(Fault::Lines));
         check("a 'b", Err(Fault::OpenQuote));
         check(" ", Err(Fault::Empty));
     }

@@ -37,7 +37,7 @@ fn a_bullet_wraps_and_carries_a_block_or_a_list() {
 
 #[test]
 fn a_keyword_that_stands_out_is_no_part_of_a_bullet() {
-    check("## THEN a\n- **WHEN** b\n- given c", &["THEN a = THEN b; THEN given c"]);
+    check("## THEN a\n- **WHEN** b\n- given c", &["THEN a = WHEN b; THEN given c"]);
 }
 
 #[test]

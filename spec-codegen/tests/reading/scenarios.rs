@@ -136,6 +136,7 @@ fn what_looks_like_a_scenario_is_an_error_where_it_is() {
     check("####### Scenario: S\n$", "c::r::s: $; error\nmalformed_heading at 4");
     check("#### Scenario: S\n$Scenario: T", "c::r::s: $; error\nmalformed_heading at 7");
     check("It works.#### Scenario: S", "c::r: error\nmalformed_heading at 4");
+    check("Both ` ``` ` and `#### Scenario: S` are code.", "c::r:");
     check("\\#### Scenario: S", "c::r: error\nmalformed_heading at 4");
     check("## Scenaro: S\nProse.", "c::r:\nmalformed_heading at 4");
     check("## Notes\n```gherkin\nWhen a\n```", "c::r:\ngherkin_fence at 5");

@@ -95,17 +95,41 @@ pub(crate) fn markup(text: &str) -> Vec<Range<usize>> {
 
 /// The content of the code span that opens `text`, and what follows the span.
 pub(crate) fn code_span(text: &str) -> Option<(&str, &str)> {
-    let ticks = |text: &str| text.bytes().take_while(|&byte| byte == b'`').count();
-    let width = Some(ticks(text)).filter(|&width| width > 0)?;
-    let mut at = width;
+    let width = Some(backticks(text)).filter(|&width| width > 0)?;
+    let end = width + closing_backticks(&text[width..], width)?;
+    Some((&text[width..end], &text[end + width..]))
+}
+
+/// The offset of the first run of exactly `length` backticks.
+pub(crate) fn closing_backticks(text: &str, length: usize) -> Option<usize> {
+    let mut from = 0;
     loop {
-        at += text[at..].find('`')?;
-        let run = ticks(&text[at..]);
-        if run == width {
-            return Some((&text[width..at], &text[at + run..]));
+        let start = from + memchr::memchr(b'`', &text.as_bytes()[from..])?;
+        let run = backticks(&text[start..]);
+        if run == length {
+            return Some(start);
         }
-        at += run;
+        from = start + run;
     }
+}
+
+/// Each run of backticks in `text`, and each of `others`, with its offset.
+pub(crate) fn marks<'t>(text: &'t str, others: &[char]) -> impl Iterator<Item = (usize, &'t str)> {
+    let found = text.match_indices(|c| c == '`' || others.contains(&c));
+    found.filter_map(|(at, mark)| match mark {
+        "`" => (!text[..at].ends_with('`')).then(|| (at, &text[at..at + backticks(&text[at..])])),
+        _ => Some((at, mark)),
+    })
+}
+
+/// Whether a code span is open at the end of `text`.
+pub(crate) fn ends_in_code(text: &str) -> bool {
+    marks(text, &[]).fold(None, |open, (_, run)| after_backticks(open, run)).is_some()
+}
+
+/// The backticks that would close a code span after `run`, given those that would before it.
+pub(crate) fn after_backticks<'t>(open: Option<&'t str>, run: &'t str) -> Option<&'t str> {
+    if open == Some(run) { None } else { open.or(Some(run)) }
 }
 
 /// A name without the backticks or the emphasis around it.
@@ -128,6 +152,10 @@ pub(crate) fn without_trailing_marks(mut text: &str) -> &str {
         text = before.trim_end_matches(line::is_blank);
     }
     text
+}
+
+fn backticks(text: &str) -> usize {
+    text.bytes().take_while(|&byte| byte == b'`').count()
 }
 
 fn push_text(text: &mut String, event: &Event) {

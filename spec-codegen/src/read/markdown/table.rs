@@ -65,11 +65,11 @@ pub(crate) fn is_vacant(cell: &str) -> bool {
 pub(crate) fn split(row: &str, keep_code: bool) -> Vec<&str> {
     let row = row.strip_prefix('|').unwrap_or(row);
     let mut cells = Vec::new();
-    let (mut start, mut in_code) = (0, false);
-    for at in memchr::memchr2_iter(b'|', b'`', row.as_bytes()) {
-        if row.as_bytes()[at] == b'`' {
-            in_code ^= keep_code;
-        } else if !in_code && !row[..at].ends_with('\\') {
+    let (mut start, mut code) = (0, None);
+    for (at, mark) in inline::marks(row, &['|']) {
+        if mark != "|" {
+            code = inline::after_backticks(code, mark).filter(|_| keep_code);
+        } else if code.is_none() && !row[..at].ends_with('\\') {
             cells.push(line::trim(&row[start..at]));
             start = at + 1;
         }

@@ -2,7 +2,7 @@
 
 use super::blocks::{self, Block};
 use super::line::{self, Line};
-use super::{fence, table};
+use super::{fence, inline, table};
 use crate::read::title::{self, Title};
 use crate::read::words::{self, Lead, Word};
 
@@ -13,7 +13,7 @@ pub(super) struct Wrap<'b, 'a> {
     block: &'b Block<'a>,
     first: Line<'a>,
     /// The mark that would close the code span or the quotation that is open before `last`.
-    literal: Option<char>,
+    literal: Option<&'a str>,
 }
 
 impl<'b, 'a> Wrap<'b, 'a> {
@@ -26,10 +26,13 @@ impl<'b, 'a> Wrap<'b, 'a> {
         if next.text.is_empty() || self.is_interrupted_by(next) {
             return false;
         }
-        self.literal = self.last.chars().fold(self.literal, |open, c| match (open, c) {
-            (None, '`' | '"') => Some(c),
-            (None, '“') => Some('”'),
-            _ => open.filter(|&mark| mark != c),
+        let marks = inline::marks(self.last, &['"', '„', '“', '”']);
+        self.literal = marks.fold(self.literal, |open, (_, mark)| match (open, mark) {
+            (None, "„") => Some("“"),
+            (None, "“") => Some("”"),
+            (None, "”") => None,
+            (None, _) => Some(mark),
+            _ => open.filter(|&closer| closer != mark),
         });
         // A step with a stray mark is unbound whatever it takes in, but commentary would hide what it took.
         let in_literal =
