@@ -64,7 +64,7 @@ fn add_to_json_path(path: &mut String, value: &str) {
     let is_word = !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || c == '_');
     if unquoted(path).1 {
         path.push_str(&escaped);
-    } else if path.ends_with('.') && !(is_word && !value.starts_with(char::is_numeric)) {
+    } else if path.ends_with('.') && (!is_word || value.starts_with(char::is_numeric)) {
         path.truncate(path.len() - usize::from(!path.ends_with("..")));
         let _ = write!(path, "['{escaped}']");
     } else if is_scalar()

@@ -102,7 +102,8 @@ impl World {
         self.variables.push((name.into(), value.into()));
     }
 
-    /// Runs a program with its arguments, as a WHEN step does. It becomes the last command.
+    /// Runs a program with its arguments, as a WHEN step does. It becomes the last command: in a GIVEN or THEN
+    /// phrase, only until the function returns.
     ///
     /// It is an error when the program is not found, dies of a signal or passes the timeout. In a scenario, a
     /// non-zero exit fails it too, unless a step asserts the exit status or Rust reads [`Output::code`].

@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: f54876fc1f6ee368
+// Digest of this part and its source: b339a17e1e248b93
 static PART_1: &[Item] = &[
     Item {
         id: "basket::constraint::discount",
@@ -48,7 +48,7 @@ static PART_1: &[Item] = &[
                 Step {
                     line: 46,
                     text: "- **GIVEN** a basket holding an item of 250 cents",
-                    ops: &[Call("add", &[Fixed("250")])],
+                    ops: &[Aside(&[Call("add", &[Fixed("250")])])],
                 },
                 Step {
                     line: 47,
@@ -58,7 +58,7 @@ static PART_1: &[Item] = &[
                 Step {
                     line: 48,
                     text: "- **THEN** the total is 350 cents",
-                    ops: &[Call("total_is", &[Fixed("350")])],
+                    ops: &[Aside(&[Call("total_is", &[Fixed("350")])])],
                 },
             ],
         ),
@@ -73,7 +73,7 @@ static PART_1: &[Item] = &[
                 Step {
                     line: 52,
                     text: "- **GIVEN** a basket holding an item of 9999 cents",
-                    ops: &[Call("add", &[Fixed("9999")])],
+                    ops: &[Aside(&[Call("add", &[Fixed("9999")])])],
                 },
                 Step {
                     line: 53,
@@ -83,7 +83,7 @@ static PART_1: &[Item] = &[
                 Step {
                     line: 54,
                     text: "- **THEN** the total is 9000 cents",
-                    ops: &[Call("total_is", &[Fixed("9000")])],
+                    ops: &[Aside(&[Call("total_is", &[Fixed("9000")])])],
                 },
             ],
         ),
