@@ -1,8 +1,7 @@
 //! `spk suggest`: the project's tests that are likeliest to prove each unbound item.
 
-use doctor::index::Test;
 use doctor::source::Language;
-use doctor::suggest::Candidates;
+use doctor::suggest::{Candidates, Fit};
 use serde::Serialize;
 use spec_codegen::diagnostic::Diagnostic;
 use spec_codegen::read::plain;
@@ -44,6 +43,9 @@ struct Suggestion<'s> {
     /// What to write after `spec:` above a test.
     link: &'s str,
     tests: Vec<Offered<'s>>,
+    /// That of the closest test.
+    #[serde(skip)]
+    overlap: f32,
 }
 
 #[derive(Serialize)]
@@ -51,6 +53,8 @@ struct Offered<'s> {
     name: String,
     path: &'s str,
     line: u32,
+    /// Whether it shares so few words that it is seldom right.
+    weak: bool,
 }
 
 impl Args {
@@ -74,15 +78,21 @@ impl Args {
 }
 
 impl<'s> Suggestion<'s> {
-    fn new(entry: &Entry<'s>, link: &'s str, tests: &[&'s Test]) -> Self {
-        let offered = |test: &&'s Test| Offered { name: test.full_name(), path: &test.path, line: test.line };
+    fn new(entry: &Entry<'s>, link: &'s str, fits: &[Fit<'s>]) -> Self {
+        let offered = |fit @ &Fit { test, .. }: &Fit<'s>| Offered {
+            name: test.full_name(),
+            path: &test.path,
+            line: test.line,
+            weak: fit.is_weak(),
+        };
         Self {
             id: entry.id,
             title: plain(entry.title).into_owned(),
             path: entry.source.path,
             line: entry.line,
             link,
-            tests: tests.iter().map(offered).collect(),
+            tests: fits.iter().map(offered).collect(),
+            overlap: fits.iter().map(|fit| fit.overlap).fold(0.0, f32::max),
         }
     }
 
@@ -93,8 +103,9 @@ impl<'s> Suggestion<'s> {
         text.gap();
         text.line(format_args!("{STRONG}{title}{STRONG:#}  {FAINT}{path}:{line}{FAINT:#}"));
         text.line(format_args!("  {comment} spec: {link}"));
-        for (Offered { name, path, line }, rank) in tests.iter().zip(1..) {
-            text.line(format_args!("  {rank}. {name}  {FAINT}{path}:{line}{FAINT:#}"));
+        for (Offered { name, path, line, weak }, rank) in tests.iter().zip(1..) {
+            let mark = if *weak { "(weak) " } else { "" };
+            text.line(format_args!("  {rank}. {mark}{name}  {FAINT}{path}:{line}{FAINT:#}"));
         }
     }
 }
@@ -107,15 +118,17 @@ impl Data for Suggestions<'_> {
     fn write(&self, text: &mut Text) {
         // The rows of an Examples table have one link.
         let scenarios = self.suggestions.chunk_by(|a, b| a.link == b.link);
-        scenarios
-            .filter_map(|rows| rows.iter().find(|row| !row.tests.is_empty()))
-            .for_each(|it| it.write(text));
+        let mut shown: Vec<_> =
+            scenarios.filter_map(|rows| rows.iter().find(|row| !row.tests.is_empty())).collect();
+        // The end of a long list is what stays on the screen.
+        shown.sort_by(|a, b| a.overlap.total_cmp(&b.overlap));
+        shown.iter().for_each(|suggestion| suggestion.write(text));
         text.diagnostics(&self.diagnostics);
         text.gap();
-        let fitted = self.suggestions.iter().filter(|suggestion| !suggestion.tests.is_empty()).count();
+        let likely = self.suggestions.iter().filter(|it| it.tests.iter().any(|test| !test.weak)).count();
         let (unbound, tests) =
             (counted(self.suggestions.len(), "unbound item"), counted(self.candidates, "test"));
-        match (self.suggestions.len(), self.candidates, fitted) {
+        match (self.suggestions.len(), self.candidates, shown.len()) {
             (0, ..) => text.line("nothing is unbound here"),
             (_, 0, _) => text.line(format_args!(
                 "{unbound}, and no test in Rust, Python, TypeScript, JavaScript or Go\n\
@@ -123,8 +136,8 @@ impl Data for Suggestions<'_> {
             )),
             (.., 0) => text.line(format_args!("{unbound}; nothing fits among {tests}")),
             _ => text.line(format_args!(
-                "{unbound}, {fitted} with a likely test among {tests}\n\
-                 These only share words. Read a test, and if it proves the item, put the comment above it."
+                "{unbound}, {likely} with a likely test among {tests}; the likeliest come last\n\
+                 A match only shares words. Read a test, and if it proves the item, put the comment above it."
             )),
         }
     }

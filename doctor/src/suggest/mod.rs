@@ -25,6 +25,22 @@ pub struct Candidates {
     index: Index,
 }
 
+/// A test that may prove an item.
+#[derive(Clone, Copy)]
+pub struct Fit<'c> {
+    /// The test.
+    pub test: &'c Test,
+    /// From 0 to 1, how much of their wording the two share. It can be compared between items.
+    pub overlap: f32,
+}
+
+impl Fit<'_> {
+    /// Whether the two share no more words than a test and a scenario of one subject often do.
+    pub fn is_weak(&self) -> bool {
+        self.overlap < 0.4
+    }
+}
+
 impl Candidates {
     /// Reads the tests under `root`, less those that would never run and so could prove nothing.
     pub fn read(root: &Path) -> Self {
@@ -48,10 +64,10 @@ impl Candidates {
     }
 
     /// For each item, up to `limit` tests that fit it, best first. Equals keep the order of the source.
-    pub fn best(&self, items: &[Item], limit: usize) -> Vec<Vec<&Test>> {
+    pub fn best(&self, items: &[Item], limit: usize) -> Vec<Vec<Fit<'_>>> {
         let best = |splitter: &mut Splitter, item| {
             let places = self.index.best(&query(splitter, item), limit);
-            places.into_iter().map(|place| &self.tests[place]).collect()
+            places.into_iter().map(|(place, overlap)| Fit { test: &self.tests[place], overlap }).collect()
         };
         items.par_iter().map_init(Splitter::new, best).collect()
     }

@@ -89,8 +89,8 @@ impl Index {
         Self { documents, postings }
     }
 
-    /// The places of up to `limit` documents that fit `query`, best first.
-    pub(super) fn best(&self, query: &Query, limit: usize) -> Vec<usize> {
+    /// The place and the overlap of up to `limit` documents that fit `query`, best first.
+    pub(super) fn best(&self, query: &Query, limit: usize) -> Vec<(usize, f32)> {
         // In a fixed order, as a sum of floats depends on it.
         let mut weights: BTreeMap<Term, f32> = BTreeMap::new();
         for (terms, weight) in query.fields() {
@@ -105,8 +105,9 @@ impl Index {
         let least = scores.iter().copied().fold(0.0, f32::max) * LEAST_SHARE_OF_BEST;
         let mut places: Vec<usize> = (0..scores.len()).filter(|&place| scores[place] > least).collect();
         places.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-        let fits = |&place: &usize| self.overlap(query, &self.documents[place]) >= LEAST_OVERLAP;
-        places.into_iter().take(limit).filter(fits).collect()
+        let best =
+            places.into_iter().take(limit).map(|place| (place, self.overlap(query, &self.documents[place])));
+        best.filter(|&(_, overlap)| overlap >= LEAST_OVERLAP).collect()
     }
 
     /// From 0 to 1, how much of the test's name the item has, and of the item's title and text the test.

@@ -17,7 +17,10 @@ fn check(files: &[(&str, &str)], expected: &[&str]) {
     let contract = Contract::of_texts(&arena, SPEC, "");
     let candidates = Candidates::read(root.path());
     let best = candidates.best(&contract.items(), 3).remove(0);
-    assert_eq!(best.iter().map(|test| format!("{}:{}", test.path, test.line)).collect::<Vec<_>>(), expected);
+    assert_eq!(
+        best.iter().map(|fit| format!("{}:{}", fit.test.path, fit.test.line)).collect::<Vec<_>>(),
+        expected
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: cc75666e9ab133e5
+// Digest of this part and its source: b3f73e6a194382e1
 static PART_1: &[Item] = &[
     Item {
         id: "adoption::a_starting_config::each_runner_is_recognised::1",
@@ -571,9 +571,9 @@ static PART_1: &[Item] = &[
         ),
     },
     Item {
-        id: "adoption::likely_tests::nothing_is_offered_where_nothing_fits",
+        id: "adoption::likely_tests::a_weak_match_is_marked_and_the_likeliest_items_come_last",
         line: 94,
-        fingerprint: "abbf9c90333f39e6",
+        fingerprint: "46b96d4698545772",
         properties: &[],
         check: Steps(
             &[
@@ -584,11 +584,65 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 97,
+                    text: "- **AND** a file `tests/test_weather.py` containing `def test_fog_over_harbour_delays_ferries(): ...`",
+                    ops: &[
+                        File(
+                            Fixed("tests/test_weather.py"),
+                            Fixed("def test_fog_over_harbour_delays_ferries(): ..."),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 98,
+                    text: "- **WHEN** `spk suggest` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("suggest")])],
+                },
+                Step {
+                    line: 99,
+                    text: "- **THEN** stdout matches `(?s)^Lighthouse.*1\\. \\(weak\\) test_fog.*1\\. test_rejects`",
+                    ops: &[
+                        Output(
+                            Stdout,
+                            Matching(
+                                Fixed(
+                                    "(?s)^Lighthouse.*1\\. \\(weak\\) test_fog.*1\\. test_rejects",
+                                ),
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 100,
+                    text: "- **AND** stdout contains `3 unbound items, 2 with a likely test`",
+                    ops: &[
+                        Output(
+                            Stdout,
+                            Containing(Fixed("3 unbound items, 2 with a likely test")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "adoption::likely_tests::nothing_is_offered_where_nothing_fits",
+        line: 102,
+        fingerprint: "abbf9c90333f39e6",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 104,
+                    text: "- **GIVEN** the fixture `adoption-shop`",
+                    ops: &[Fixture(Fixed("adoption-shop"))],
+                },
+                Step {
+                    line: 105,
                     text: "- **WHEN** `spk suggest Lighthouse` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("suggest"), Fixed("Lighthouse")])],
                 },
                 Step {
-                    line: 98,
+                    line: 106,
                     text: "- **THEN** stdout contains `1 unbound item; nothing fits among 3 tests`",
                     ops: &[
                         Output(
@@ -604,18 +658,18 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::likely_tests::a_linked_item_is_left_out",
-        line: 100,
+        line: 108,
         fingerprint: "09fa037f8cd8bd57",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 102,
+                    line: 110,
                     text: "- **GIVEN** the fixture `adoption-shop`",
                     ops: &[Fixture(Fixed("adoption-shop"))],
                 },
                 Step {
-                    line: 103,
+                    line: 111,
                     text: "- **AND** a file `tests/test_horn.py` containing",
                     ops: &[
                         File(
@@ -627,17 +681,17 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 108,
+                    line: 116,
                     text: "- **WHEN** `spk suggest --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("suggest"), Fixed("--json")])],
                 },
                 Step {
-                    line: 109,
+                    line: 117,
                     text: "- **THEN** the JSON at `$.data.suggestions` has 2 items",
                     ops: &[Json(Fixed("$.data.suggestions"), HasItems(Fixed("2")))],
                 },
                 Step {
-                    line: 110,
+                    line: 118,
                     text: "- **AND** the JSON at `$.data.suggestions` does not contain `lighthouse`",
                     ops: &[Json(Fixed("$.data.suggestions"), Lacks(Fixed("lighthouse")))],
                 },
@@ -646,18 +700,18 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::likely_tests::a_mistyped_link_is_an_error",
-        line: 112,
+        line: 120,
         fingerprint: "445b630f16d2996b",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 114,
+                    line: 122,
                     text: "- **GIVEN** the fixture `adoption-shop`",
                     ops: &[Fixture(Fixed("adoption-shop"))],
                 },
                 Step {
-                    line: 115,
+                    line: 123,
                     text: "- **AND** a file `tests/test_horn.py` containing",
                     ops: &[
                         File(
@@ -669,12 +723,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 120,
+                    line: 128,
                     text: "- **WHEN** `spk suggest` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("suggest")])],
                 },
                 Step {
-                    line: 121,
+                    line: 129,
                     text: "- **THEN** it exits 1 and stdout contains `unknown_link`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -686,18 +740,18 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::likely_tests::the_items_of_a_change_get_suggestions_too",
-        line: 123,
+        line: 131,
         fingerprint: "c80383a300d20d2d",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 125,
+                    line: 133,
                     text: "- **GIVEN** the fixture `adoption-shop`",
                     ops: &[Fixture(Fixed("adoption-shop"))],
                 },
                 Step {
-                    line: 126,
+                    line: 134,
                     text: "- **AND** a file `openspec/changes/add-carts/specs/shop/spec.md` containing",
                     ops: &[
                         File(
@@ -709,7 +763,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 134,
+                    line: 142,
                     text: "- **WHEN** `spk suggest --change add-carts --json` runs",
                     ops: &[
                         Run(
@@ -724,7 +778,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 135,
+                    line: 143,
                     text: "- **THEN** the best test for `shop::carts::a_new_cart_is_empty` is `test_cart_starts_empty`",
                     ops: &[
                         Json(
@@ -744,25 +798,25 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::plain_words::a_phrase_is_shown_as_its_commands",
-        line: 141,
+        line: 149,
         fingerprint: "7db5a88fee64a1d3",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 143,
+                    line: 151,
                     text: "- **GIVEN** the fixture `adoption-shop`",
                     ops: &[Fixture(Fixed("adoption-shop"))],
                 },
                 Step {
-                    line: 144,
+                    line: 152,
                     text: "- **AND** a file `conformance.toml` containing `build = \"touch built\"`",
                     ops: &[
                         File(Fixed("conformance.toml"), Fixed("build = \"touch built\"")),
                     ],
                 },
                 Step {
-                    line: 145,
+                    line: 153,
                     text: "- **AND** the phrases",
                     ops: &[
                         File(
@@ -774,7 +828,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 153,
+                    line: 161,
                     text: "- **WHEN** `spk explain openspec/specs/shop/spec.md:24` runs",
                     ops: &[
                         Run(
@@ -787,7 +841,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 154,
+                    line: 162,
                     text: "- **THEN** stdout contains `weather set fog` and stdout contains `toot`",
                     ops: &[
                         Output(Stdout, Containing(Fixed("weather set fog"))),
@@ -795,7 +849,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 155,
+                    line: 163,
                     text: "- **AND** the workspace is unchanged",
                     ops: &[Unchanged],
                 },
@@ -804,48 +858,8 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::plain_words::a_step_that_is_not_understood_gets_a_stub_and_a_link",
-        line: 157,
-        fingerprint: "a3a991c657b66dbe",
-        properties: &[],
-        check: Steps(
-            &[
-                Step {
-                    line: 159,
-                    text: "- **GIVEN** the fixture `adoption-shop`",
-                    ops: &[Fixture(Fixed("adoption-shop"))],
-                },
-                Step {
-                    line: 160,
-                    text: "- **WHEN** `spk explain Lighthouse` runs",
-                    ops: &[Run(&[Fixed("spk"), Fixed("explain"), Fixed("Lighthouse")])],
-                },
-                Step {
-                    line: 161,
-                    text: "- **THEN** stdout contains `## WHEN fog rolls over the harbour`",
-                    ops: &[
-                        Output(
-                            Stdout,
-                            Containing(Fixed("## WHEN fog rolls over the harbour")),
-                        ),
-                    ],
-                },
-                Step {
-                    line: 162,
-                    text: "- **AND** stdout contains `## THEN a horn sounds`",
-                    ops: &[Output(Stdout, Containing(Fixed("## THEN a horn sounds")))],
-                },
-                Step {
-                    line: 163,
-                    text: "- **AND** stdout contains `spec: shop::lighthouse`",
-                    ops: &[Output(Stdout, Containing(Fixed("spec: shop::lighthouse")))],
-                },
-            ],
-        ),
-    },
-    Item {
-        id: "adoption::plain_words::a_linked_test_is_named",
         line: 165,
-        fingerprint: "0a2d42a9bb7407d0",
+        fingerprint: "a3a991c657b66dbe",
         properties: &[],
         check: Steps(
             &[
@@ -856,6 +870,46 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 168,
+                    text: "- **WHEN** `spk explain Lighthouse` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("explain"), Fixed("Lighthouse")])],
+                },
+                Step {
+                    line: 169,
+                    text: "- **THEN** stdout contains `## WHEN fog rolls over the harbour`",
+                    ops: &[
+                        Output(
+                            Stdout,
+                            Containing(Fixed("## WHEN fog rolls over the harbour")),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 170,
+                    text: "- **AND** stdout contains `## THEN a horn sounds`",
+                    ops: &[Output(Stdout, Containing(Fixed("## THEN a horn sounds")))],
+                },
+                Step {
+                    line: 171,
+                    text: "- **AND** stdout contains `spec: shop::lighthouse`",
+                    ops: &[Output(Stdout, Containing(Fixed("spec: shop::lighthouse")))],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "adoption::plain_words::a_linked_test_is_named",
+        line: 173,
+        fingerprint: "0a2d42a9bb7407d0",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 175,
+                    text: "- **GIVEN** the fixture `adoption-shop`",
+                    ops: &[Fixture(Fixed("adoption-shop"))],
+                },
+                Step {
+                    line: 176,
                     text: "- **AND** a file `tests/test_horn.py` containing",
                     ops: &[
                         File(
@@ -867,17 +921,17 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 173,
+                    line: 181,
                     text: "- **WHEN** `spk explain Lighthouse` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("explain"), Fixed("Lighthouse")])],
                 },
                 Step {
-                    line: 174,
+                    line: 182,
                     text: "- **THEN** stdout contains `test_horn_sounds_in_fog`",
                     ops: &[Output(Stdout, Containing(Fixed("test_horn_sounds_in_fog")))],
                 },
                 Step {
-                    line: 175,
+                    line: 183,
                     text: "- **AND** stdout does not contain `Nothing proves`",
                     ops: &[Output(Stdout, Lacking(Fixed("Nothing proves")))],
                 },

@@ -12,7 +12,7 @@ pub static SUITE: Suite = Suite {
     root: "./..",
     folders: &["openspec/specs", "specs"],
     files: &["openspec/steps.md", "conformance.toml"],
-    digest: "f4c25756a869e5a3",
+    digest: "47ee52bd96745002",
     regenerate: "cargo xtask conformance",
     fixtures: "conformance/fixtures",
     timeout_ms: 30000,
