@@ -1,6 +1,7 @@
-//! What scenarios cannot prove about `spk`: builds by Cargo, signals, terminals, and the manual.
+//! What scenarios cannot prove about `spk`: builds by Cargo, signals, sequences of edits, and the manual.
 
 mod interruptions;
+mod lock;
 mod manual;
 mod plans;
 mod project;
