@@ -264,6 +264,19 @@ fn what_cannot_be_followed_is_unchecked() {
 }
 
 #[test]
+fn a_server_may_have_lost_its_only_route() {
+    check(&[("app.py", "app = Flask(__name__)\n# @app.get('/a')\n")], &[("GET /a", "GET /a MISSING")]);
+}
+
+#[test]
+fn a_base_may_be_listed_once() {
+    check(
+        SMALL,
+        &[("- base: `/auth`", "/auth MATCH"), ("GET|POST /login", "GET /login MATCH; POST /login MATCH")],
+    );
+}
+
+#[test]
 fn routers_in_a_table_keep_their_own_prefixes() {
     let app = "import express from 'express';\nconst app = express(), a = express.Router(), b = express.Router();\n\
                a.get('/:id', show);\nb.post('/', create);\n\

@@ -88,7 +88,7 @@ impl<'a> Code<'a> {
     pub(crate) fn hidden_by_error(&self, word: &str) -> Option<Place> {
         let finder = memchr::memmem::Finder::new(word);
         self.modules.iter().find_map(|module| {
-            let root = module.syntax.get()?.as_ref()?.root();
+            let root = Some(module.syntax.get()?.as_ref()?.root()).filter(Node::has_error)?;
             let broken =
                 root.children(&mut root.walk()).find(Node::has_error).or(root.is_error().then_some(root))?;
             let mention =

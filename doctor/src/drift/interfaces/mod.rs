@@ -8,7 +8,6 @@ mod functions;
 mod label;
 mod pieces;
 mod routes;
-mod segments;
 mod signature;
 mod types;
 mod usage;

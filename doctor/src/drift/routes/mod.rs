@@ -13,6 +13,7 @@ pub(crate) use responses::Response;
 
 use super::Place;
 use super::code::{Code, Expr};
+use crate::source::Language;
 use table::Table;
 
 pub(crate) const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
@@ -41,6 +42,18 @@ pub(crate) fn find<'a>(code: &'a Code<'a>) -> Vec<Route<'a>> {
         table.into_routes()
     });
     tables.chain(next::routes(code)).collect()
+}
+
+/// Whether the project makes an application of a recognised framework, with or without routes.
+pub(crate) fn has_server<'a>(code: &'a Code<'a>) -> bool {
+    const MARKS: [(Language, &str); 5] = [
+        (Language::Python, "Flask("),
+        (Language::Script, "express()"),
+        (Language::Rust, "axum::serve("),
+        (Language::Rust, "HttpServer::new("),
+        (Language::Go, "http.NewServeMux("),
+    ];
+    MARKS.iter().any(|&(language, mark)| code.uses(language, mark))
 }
 
 /// The HTTP method that a function called `name` registers.

@@ -10,6 +10,12 @@ pub(super) enum Segment<'a> {
     Any,
 }
 
+impl<'a> Segment<'a> {
+    pub(super) fn literal(&self) -> Option<&'a str> {
+        if let Self::Literal(text) = self { Some(text) } else { None }
+    }
+}
+
 pub(super) fn segments(path: &str) -> Vec<Segment<'_>> {
     let is_parameter = |text: &str| text.starts_with([':', '*', '$']) || text.contains(['{', '[', '<']);
     let segment = |text| match text {
@@ -32,9 +38,12 @@ pub(super) fn segments(path: &str) -> Vec<Segment<'_>> {
     segments
 }
 
-/// Whether the code's path is the one that §I lists, or one of those that its `*` stands for.
-pub(super) fn is_on(listed: &str, served: &str) -> bool {
-    !served.contains(UNKNOWN) && covers(&segments(listed), &segments(served))
+/// A text that is the same for two paths exactly when they match. One that stands for many has none.
+pub(super) fn shape_of(path: &str) -> Option<String> {
+    let known = |segment: &Segment<'_>| {
+        (*segment != Segment::Any).then(|| format!("/{}", segment.literal().unwrap_or("{}")))
+    };
+    segments(path).iter().map(known).collect()
 }
 
 pub(super) fn covers(pattern: &[Segment], path: &[Segment]) -> bool {

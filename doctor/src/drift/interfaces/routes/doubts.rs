@@ -1,0 +1,131 @@
+//! The reasons why a route that was not found may be served all the same.
+
+use super::segments::{Segment, covers, segments};
+use super::{Comparison, has_method};
+use crate::drift::interfaces::UNPARSED;
+use crate::drift::interfaces::claims::{Claim, ListedRoute};
+use crate::drift::project::{Mention, Role};
+use crate::drift::report::Judgement;
+use crate::drift::routes::{self, Route};
+use crate::drift::{Place, Verdict};
+
+/// Paths that a library adds by itself, and a word that shows it is used.
+const SERVED_BY_LIBRARIES: [(&str, &str); 4] = [
+    ("/metrics", "prometheus"),
+    ("/metrics", "prom-bundle"),
+    ("/debug/pprof", "net/http/pprof"),
+    ("/socket.io", "socket.io"),
+];
+
+/// A listed route that the code is not seen to have.
+pub(super) struct Absent<'c, 'a> {
+    comparison: &'c Comparison<'a>,
+    wanted: &'c ListedRoute<'c>,
+    path: Vec<Segment<'c>>,
+    /// Its last literal segment, which whatever serves it is likely to spell out.
+    word: Option<&'c str>,
+}
+
+impl<'c, 'a> Absent<'c, 'a> {
+    pub(super) fn new(comparison: &'c Comparison<'a>, wanted: &'c ListedRoute) -> Self {
+        let path = segments(&wanted.path);
+        let word = path.iter().rev().find_map(Segment::literal);
+        Self { comparison, wanted, path, word }
+    }
+
+    pub(super) fn doubt(&self, claim: &Claim) -> Option<Judgement> {
+        let unchecked = |why: &str, place: Option<Place>| Some(Verdict::Unchecked.because(why).at(place));
+        let Comparison { code, routes, computed, .. } = self.comparison;
+        let has_routes = routes.iter().any(|route| !route.is_hidden || route.method.is_some());
+        if !has_routes && (!routes::has_server(code) || self.mentions().next().is_some()) {
+            return unchecked("no route of a recognised framework was found", None);
+        }
+        let could_serve = |(_, pattern): &&(usize, String)| covers(&segments(pattern), &self.path);
+        let candidates = computed.iter().filter(could_serve).map(|&(index, _)| &routes[index]);
+        let candidates: Vec<&Route> = candidates.filter(|route| has_method(route, self.wanted)).collect();
+        let is_likely = |route: &&&Route| {
+            segments(&route.path).iter().any(|segment| segment.literal().is_some())
+                || self.word.is_some_and(|word| route.place.path.contains(word))
+        };
+        let may_route_it = |it: &Mention| {
+            let is_server =
+                || regex!(r"express|[fF]ast(?:api|API)|[fF]lask|axum|actix|net/http").is_match(&it.file.text);
+            let is_computed = candidates.iter().any(|route| route.place.path == it.file.path || is_server());
+            is_part_of(it, &self.path) && (is_computed || is_routed_otherwise(it))
+        };
+        if let Some(route) = candidates.iter().find(is_likely) {
+            unchecked("it may be this route, whose path is partly computed", Some(route.place.clone()))
+        } else if let Some(place) = self.word.and_then(|word| code.hidden_by_error(word)) {
+            unchecked(UNPARSED, Some(place))
+        } else if self.may_be_a_librarys() {
+            unchecked("a library that the project uses may serve it", None)
+        } else if let Some(mention) = self.mentions().find(may_route_it) {
+            unchecked("it may be routed here, in a way that is not recognised", Some(mention.place()))
+        } else if self.may_be_a_page(claim) {
+            unchecked("no server route has this path, but it may be a page or a folder", None)
+        } else {
+            None
+        }
+    }
+
+    /// Where the source has its word in a path, or at the start of a string.
+    fn mentions(&self) -> impl Iterator<Item = Mention<'a>> {
+        let project = self.comparison.code.project;
+        let mentions = self.word.into_iter().flat_map(move |word| project.mentions(word));
+        mentions.filter(|it| it.before.ends_with(['/', '"', '\'']) && it.file.role.is_source())
+    }
+
+    fn may_be_a_librarys(&self) -> bool {
+        let is_used =
+            |library| self.comparison.code.project.files.iter().any(|file| file.text.contains(library));
+        SERVED_BY_LIBRARIES.iter().any(|&(path, library)| self.wanted.path.contains(path) && is_used(library))
+    }
+
+    /// A path with no method may be a page that a front end routes, or a folder.
+    fn may_be_a_page(&self, claim: &Claim) -> bool {
+        let Comparison { code, routes, .. } = self.comparison;
+        let is_like_the_api =
+            || routes.iter().any(|route| segments(&route.path).first() == self.path.first());
+        let is_a_page = || {
+            self.word.is_none()
+                || self.mentions().next().is_some()
+                || code.project.under(self.wanted.path.trim_matches('/')).next().is_some()
+        };
+        self.wanted.method.is_none()
+            && !is_like_the_api()
+            && (is_a_page() || !(claim.is_labelled || claim.is_unlabelled))
+    }
+}
+
+/// Whether the string around a mention could be `path`, or a stretch of it under some prefix.
+fn is_part_of(mention: &Mention, path: &[Segment]) -> bool {
+    let start = mention.before.rsplit(['"', '\'', '`', ' ', '^', '}']).next().unwrap_or_default();
+    let string = mention.file.text[mention.offset - start.len()..]
+        .split(['"', '\'', '`', '$', '?', '(', '\\', '\n'])
+        .next();
+    let part = segments(string.unwrap_or_default());
+    let fits = |(listed, own): (&Segment, &Segment)| listed == own || [listed, own].contains(&&Segment::Any);
+    // What is given to `get` or `post` is the end of a path.
+    let is_its_end = regex!(r"\.(?i-u:get|post|put|patch|delete)\(.$")
+        .is_match(&mention.before[..mention.before.len() - start.len()]);
+    let mut stretches = path.windows(part.len().max(1)).rev().take(if is_its_end { 1 } else { usize::MAX });
+    path.contains(&Segment::Any) || stretches.any(|stretch| stretch.iter().zip(&part).all(fits))
+}
+
+/// Whether a mention of a path is in a file of some other web framework, or is compared with a request's.
+fn is_routed_otherwise(mention: &Mention) -> bool {
+    let framework = regex!(
+        r#"gin-gonic|labstack/echo|go-chi|gorilla/mux|gofiber|httprouter|["']@?(?:hono|fastify|koa|nestjs|elysia|hapi|trpc)["'/]"#
+        r"|django|aiohttp import web|starlette\.routing|litestar|sanic|tornado|flask_rest|rocket::|warp::|poem::|salvo::"
+        r"|@[A-Za-z]+Mapping\(|Route::|\.Map(?:Get|Post)|\[Http(?:Get|Post)|routes\.draw|rewrites\("
+    );
+    let is_compared = regex!(r"(?:[pP]ath|pathname|url|URL)(?:\(\))? *(?:===?|\.starts[wW_])|^[ \t]*case ")
+        .is_match(mention.before);
+    let has_a_slash = mention.before.ends_with('/')
+        || mention.after.split(['"', '\'']).next().is_some_and(|rest| rest.contains('/'));
+    let is_an_argument =
+        regex!(r#"(?:path|register|@[A-Za-z]+|\[[A-Za-z]+|Route::[a-z]+)\(["']$"#).is_match(mention.before);
+    (is_compared && mention.before.contains('/'))
+        || ((has_a_slash || is_an_argument) && framework.is_match(&mention.file.text))
+        || (mention.file.role == Role::OtherSource && mention.before.contains("oute"))
+}
