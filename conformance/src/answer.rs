@@ -101,7 +101,7 @@ struct Meta {
 impl Call {
     pub(crate) fn answer(&self, data: &impl Data) -> Answer {
         let answer = self.render(data);
-        if !github::is_running() {
+        if !crate::workflow::is_running() {
             return answer;
         }
         let (diagnostics, results) = data.faults();

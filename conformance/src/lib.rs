@@ -27,6 +27,7 @@ mod process;
 pub mod property;
 mod runtime;
 pub mod suite;
+mod workflow;
 
 #[cfg(feature = "cli")]
 mod answer;

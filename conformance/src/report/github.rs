@@ -2,22 +2,17 @@
 
 use std::borrow::Cow;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use spec_codegen::diagnostic::Diagnostic;
 use spec_codegen::inputs::relative;
 
 use super::text::counted;
 use super::{errors, explained, printable};
 use crate::judgement::{Judged, Verdict};
+use crate::workflow::inert;
 
 /// GitHub keeps no more than this for a whole job.
 const MOST_ANNOTATIONS: usize = 50;
-
-pub(crate) fn is_running() -> bool {
-    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
-}
 
 /// An `::error` line for each error, and for each result that does not hold. Failures come first.
 pub(crate) fn annotations(root: &Path, diagnostics: &[Diagnostic], results: &[Judged]) -> String {
@@ -44,16 +39,12 @@ pub(crate) fn annotations(root: &Path, diagnostics: &[Diagnostic], results: &[Ju
     lines
 }
 
-/// `text` with a backslash in whatever would start a command: `::` first on a line, or `##[` anywhere.
-///
-/// Styles are taken out first, as one could stand inside a mark and be dropped on the way.
+/// Styled text with no command in it. A style could stand inside one, so text that has any loses its styles.
 pub(crate) fn inert_text(text: &str) -> String {
-    static MARK: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?mR)(^\s*:)(:)|(##)(\[)").expect("a valid regex"));
     let plain = anstream::adapter::strip_str(text).to_string();
-    match MARK.replace_all(&plain, r"$1$3\$2$4") {
-        Cow::Owned(inert) => inert,
-        Cow::Borrowed(_) => text.to_owned(),
+    match (inert(text), inert(&plain)) {
+        (Cow::Borrowed(text), Cow::Borrowed(_)) => text.to_owned(),
+        (_, plain) => plain.into_owned(),
     }
 }
 
@@ -108,6 +99,7 @@ mod tests {
             ("a\n \t\u{a0}::error::x", "a\n \t\u{a0}:\\:error::x"),
             ("a\r::error::x", "a\r:\\:error::x"),
             ("\x1b[1m:\x1b[0m:error::x", r":\:error::x"),
+            ("a\x1b]\n::error::x\x07b", "ab"),
             ("got ###[error]x ##[group]y", r"got ###\[error]x ##\[group]y"),
             ("\x1b[1mauth::login\x1b[0m #[test]", "\x1b[1mauth::login\x1b[0m #[test]"),
         ] {

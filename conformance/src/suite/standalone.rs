@@ -15,6 +15,7 @@ use super::request::Options;
 use crate::lock::Lock;
 use crate::process::STARTED_BY_SPK;
 use crate::runtime::{Harness, Ran, Result};
+use crate::workflow;
 
 /// The name of the test that fails while a spec has an error.
 const VALIDITY_TEST: &str = "the_specs_have_no_error";
@@ -144,7 +145,8 @@ impl Run {
             if let Some(failure) = ran.failure {
                 let (line, step, message) = (failure.line, failure.step, failure.message);
                 let rerun = format!("{} {}", self.suite.regenerate, words::join([item.id]));
-                return Err(format!("{path}:{line}: {step}\n{message}\nrerun:    {rerun}").into());
+                let text = format!("{path}:{line}: {step}\n{message}\nrerun:    {rerun}");
+                return Err(if workflow::is_running() { workflow::inert(&text).into() } else { text.into() });
             }
         }
         Ok(())

@@ -52,6 +52,17 @@ fn another_expected_value_fails_at_its_line_and_a_stale_suite_says_what_to_run()
 }
 
 #[test]
+fn in_github_actions_a_failure_of_the_suite_holds_no_workflow_command() {
+    let project = basket();
+    let steps = "- WHEN `printf 'a\\n::%s::x' error` runs\n- THEN stdout is `a`\n";
+    project.write(SPEC, spec(&format!("#### Scenario: Noise\n\n{steps}")));
+    project.run("spk", &["conformance"], 1);
+    let cargo = ["GITHUB_ACTIONS=true", env!("CARGO"), "test", "--test", "conformance"];
+    let printed = project.run("env", &cargo, 101);
+    assert!(printed.contains(r":\:error::x") && !printed.contains("::error"), "{printed}");
+}
+
+#[test]
 fn scenarios_and_specs_come_and_go_as_tests() {
     let project = basket();
     project.edit(BASKET, "Scenario: A small basket", "Scenario: A light basket");
