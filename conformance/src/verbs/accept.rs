@@ -3,7 +3,7 @@
 use serde::Serialize;
 use spec_codegen::diagnostic::Diagnostic;
 
-use super::dry_run::Planned;
+use super::planned::Planned;
 use crate::answer::{Answer, Call, Data, Hint, Refusal, Warning};
 use crate::execute::ledger::{Change, Move};
 use crate::execute::{Order, Running, Waiving};

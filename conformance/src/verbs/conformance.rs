@@ -1,6 +1,6 @@
 //! `spk conformance`: runs the contract.
 
-use super::dry_run::Planned;
+use super::planned::Planned;
 use crate::answer::{Answer, Call, Refusal};
 use crate::execute::{Order, Running, Shard};
 use crate::plan::Verb;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::dry_run::Planned;
+use super::planned::Planned;
 use crate::answer::{Answer, Call, Refusal};
 use crate::execute::{Order, Running};
 use crate::plan::Verb;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::dry_run::Planned;
+use super::planned::Planned;
 use crate::answer::{Answer, Call, Data, Hint, Refusal};
 use crate::execute::Order;
 use crate::execute::starters::Created;

@@ -4,7 +4,7 @@ use serde::Serialize;
 use spec_codegen::diagnostic::Diagnostic;
 use spec_codegen::script::words;
 
-use super::dry_run::Planned;
+use super::planned::Planned;
 use crate::answer::{Answer, Call, Data, Exit, Hint, Refusal, Warning};
 use crate::execute::mutants::Tried;
 use crate::execute::{Order, Running};
