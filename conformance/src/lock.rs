@@ -42,8 +42,7 @@ impl Lock {
             return Ok(Self::default());
         }
         // Its size follows the number of items, which has no limit.
-        let text = std::fs::read_to_string(root.join(FILE)).map_err(|error| fault(1, error.to_string()))?;
-        Self::parse(&inputs::normalised(text))
+        Self::parse(&inputs::decoded(FILE, std::fs::read(root.join(FILE)))?)
     }
 
     fn parse(text: &str) -> Result<Self, Unreadable> {

@@ -57,8 +57,13 @@ pub fn relative(root: &Path, path: &Path) -> String {
 
 /// Reads a UTF-8 file of at most 16 MiB, without its byte order mark and with `\n` line ends.
 pub fn read_text(root: &Path, path: &str) -> Result<String, Unreadable> {
+    decoded(path, read_bounded(&root.join(path)))
+}
+
+/// What was read from the file at `path`, as [`read_text`] gives it.
+pub fn decoded(path: &str, bytes: io::Result<Vec<u8>>) -> Result<String, Unreadable> {
     let unreadable = |line, reason| Unreadable { path: path.to_owned(), line, reason };
-    let bytes = read_bounded(&root.join(path)).map_err(|error| unreadable(1, error.to_string()))?;
+    let bytes = bytes.map_err(|error| unreadable(1, error.to_string()))?;
     let text = String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = valid.iter().filter(|&&byte| byte == b'\n').count() as u32 + 1;

@@ -112,6 +112,8 @@ fn explained<'e>(survey: &Survey<'e>, at: usize, link: String) -> Explained<'e> 
 /// Every step that is not understood, and not only the first.
 fn why_unbound(item: &Item, first: Diagnostic) -> (Vec<Diagnostic>, Vec<String>) {
     let (mut problems, stubs): (Vec<_>, Vec<_>) = item.unread_steps().into_iter().unzip();
+    // A step is read once with each bullet under it.
+    problems.dedup();
     if !problems.contains(&first) {
         problems.insert(0, first);
     }

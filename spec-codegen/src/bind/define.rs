@@ -14,8 +14,6 @@ use crate::diagnostic::Diagnostic;
 use crate::read;
 use crate::spec::{Keyword, Step};
 
-const MOST_WITH_NEAR_MISSES: usize = 200;
-
 /// A phrase that a Rust function carries out.
 #[derive(Clone, Debug)]
 pub(crate) struct RustPhrase<'a> {
@@ -36,6 +34,8 @@ pub(super) struct Definitions<'d, 'a> {
     first: usize,
     /// The phrases that were defined again. Neither meaning may be used.
     repeated: Vec<usize>,
+    /// How many more bodies that do not bind get near misses, which take time in proportion to the vocabulary.
+    near_misses_left: usize,
 }
 
 impl<'d, 'a> Definitions<'d, 'a> {
@@ -46,8 +46,14 @@ impl<'d, 'a> Definitions<'d, 'a> {
         diagnostics: &'d mut Vec<Diagnostic>,
     ) -> Layer<'a> {
         let first = vocabulary.phrases.len();
-        let mut this =
-            Self { vocabulary, diagnostics, layer: Layer::new(owner), first, repeated: Vec::new() };
+        let mut this = Self {
+            vocabulary,
+            diagnostics,
+            layer: Layer::new(owner),
+            first,
+            repeated: Vec::new(),
+            near_misses_left: 20,
+        };
         glossary.functions.iter().for_each(|function| this.declare_function(function));
         // Every heading is declared before any body is read, so their order in a file does not matter.
         let mut bodies = Vec::new();
@@ -72,8 +78,8 @@ impl<'d, 'a> Definitions<'d, 'a> {
 
     fn mentions_block(&self, step: &Step<'a>) -> bool {
         let name = format!("<{BLOCK_NAME}>");
-        let mut literals = tokens::of_step(self.vocabulary.arena, step).into_iter().map(|token| token.text);
-        literals.any(|literal| literal.contains(&name))
+        let literals = tokens::of_step(self.vocabulary.arena, step).into_iter().map(|token| token.text);
+        literals.chain(step.block).any(|literal| literal.contains(&name))
     }
 
     fn declare(&mut self, heading: &Step<'a>, takes_block: bool) -> Option<usize> {
@@ -143,11 +149,11 @@ impl<'d, 'a> Definitions<'d, 'a> {
         let body = match steps.iter().map(|step| scope.read_bullet(step)).collect::<Result<Vec<_>, _>>() {
             Ok(body) => Arc::<[Use]>::from(body.concat()),
             Err(Problem::Invalid(error)) => return self.diagnostics.push(error),
-            // Looking for near misses takes time in proportion to the vocabulary.
-            Err(Problem::Unbound(unbound)) if self.diagnostics.len() >= MOST_WITH_NEAR_MISSES => {
+            Err(Problem::Unbound(unbound)) if self.near_misses_left == 0 => {
                 return self.diagnostics.push(unbound.diagnostic("unbound_body"));
             }
             Err(Problem::Unbound(unbound)) => {
+                self.near_misses_left -= 1;
                 return self.diagnostics.push(scope.diagnose("unbound_body", &unbound));
             }
         };

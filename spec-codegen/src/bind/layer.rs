@@ -101,6 +101,17 @@ impl<'a> Layer<'a> {
         self.endings[node as usize].iter().for_each(|&phrase| found(Match { phrase, length, holes }));
         let Some(token) = tokens.get(length) else { return length };
         let mut reached = length;
+        // `stdout contains: "a"`
+        let introduces_a_value = token.shape == Shape::Word
+            && token.text == ":"
+            && tokens.get(length + 1).is_some_and(|next| next.shape != Shape::Word);
+        if introduces_a_value
+            && self.owner == Owner::BuiltIn
+            && length > 0
+            && let Some(&next) = self.edges.get(&(node, Edge::Hole))
+        {
+            return self.walk(next, tokens, length + 2, holes | 1 << (length + 1), found);
+        }
         if let Some(&next) = self.edges.get(&(node, self.exact(token))) {
             reached = self.walk(next, tokens, length + 1, holes, found);
         }

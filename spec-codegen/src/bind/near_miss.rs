@@ -67,9 +67,7 @@ impl<'a> Scope<'_, 'a> {
         let mut scored: Vec<_> = usable
             .map(|phrase| {
                 let words = skeleton(Tokens::new(self.arena, phrase.text));
-                let scores = candidates
-                    .iter()
-                    .map(|candidate| strsim::normalized_damerau_levenshtein(candidate, &words));
+                let scores = candidates.iter().map(|candidate| similarity(candidate, &words));
                 (scores.fold(0.0, f64::max), phrase)
             })
             .filter(|(score, _)| *score >= LEAST_SIMILARITY)
@@ -82,6 +80,17 @@ impl<'a> Scope<'_, 'a> {
             .take(MOST_OFFERED)
             .map(|(_, phrase)| phrase.cited())
             .collect()
+    }
+}
+
+/// From 0 to 1. Swapping two letters is one edit.
+fn similarity(one: &str, other: &str) -> f64 {
+    let lengths = [one, other].map(|text| text.chars().count() as f64);
+    let (shorter, longer) = (lengths[0].min(lengths[1]), lengths[0].max(lengths[1]));
+    if shorter <= longer * LEAST_SIMILARITY {
+        0.0
+    } else {
+        1.0 - strsim::osa_distance(one, other) as f64 / longer
     }
 }
 

@@ -54,6 +54,10 @@ impl<'a> Scope<'_, 'a> {
             return Err(Unbound::word(step, first.raw).into());
         }
         let tokens = tokens::of_step(self.arena, step);
+        if tokens.len() > tokens::MAX_STEP_TOKENS {
+            let message = "this step is too long for the limit of 10,000 phrases in a scenario";
+            return Err(Diagnostic::error("limit", step.source, step.text, message).into());
+        }
         let routes = self.routes(&tokens, step, takes_any)?;
         let mut uses = Vec::with_capacity(1);
         let mut end = tokens.len();

@@ -9,6 +9,8 @@ use crate::read::{closing_backticks, is_emphasis, is_invisible};
 use crate::source::Arena;
 use crate::spec::Step;
 
+/// A step is not cut up much further than this, since a token is far larger than its text.
+pub(super) const MAX_STEP_TOKENS: usize = 50 * super::MAX_PHRASES as usize;
 /// Runs of backticks come in any length, and each that never closes is looked for to the end of the step.
 const MOST_UNCLOSED: usize = 16;
 
@@ -52,7 +54,7 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 pub(crate) fn of_step<'a>(arena: &'a Arena, step: &Step<'a>) -> Vec<Token<'a>> {
     let mut tokens = Vec::with_capacity(8);
     for text in std::iter::once(step.text).chain(step.bullet) {
-        tokens.extend(Tokens::of(arena, step, text));
+        tokens.extend(Tokens::of(arena, step, text).take(MAX_STEP_TOKENS + 2));
     }
     let ends = |token: &mut Token| match token.text {
         _ if token.shape != Shape::Word => false,

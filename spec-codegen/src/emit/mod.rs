@@ -115,10 +115,11 @@ fn part(at: usize, items: &[Bound], existing: Option<&str>) -> String {
     let kept = existing
         .and_then(|text| text.split_once('\n'))
         .filter(|(digest, code)| *digest == source.and(code).to_string());
-    let code = kept.map(|(_, code)| code.to_owned()).unwrap_or_else(|| {
+    let format = || {
         let (name, rows) = (format_ident!("PART_{}", at + 1), rows.iter().map(Row::tokens));
         pretty(quote!(static #name: &[Item] = &[#(#rows),*];))
-    });
+    };
+    let code = kept.map_or_else(|| on_a_deep_stack(format), |(_, code)| code.to_owned());
     format!("{PART_MARK}{}\n{code}", source.and(&code))
 }
 
@@ -233,6 +234,14 @@ fn module_name(capability: &str, taken: &mut HashSet<String>) -> String {
     digests
         .find_map(|digest| Some(format!("{stem}_{digest}")).filter(|name| taken.insert(name.clone())))
         .unwrap_or(stem)
+}
+
+/// In a debug build, as xtask is, syn needs more than a thread's usual stack for the deepest predicate allowed.
+fn on_a_deep_stack(work: impl FnOnce() -> String + Send) -> String {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, work);
+        thread.expect("a thread can be started").join().expect("formatting does not panic")
+    })
 }
 
 fn pretty(tokens: TokenStream) -> String {

@@ -1,7 +1,7 @@
 //! Finds the expressions in a cell's Markdown.
 
 use super::parser::{self, joined};
-use super::{Expr, Fault, MAX_LENGTH, MAX_NESTING};
+use super::{Expr, Fault, MAX_LENGTH, MAX_NESTING, MAX_RUST_LENGTH};
 use crate::read::closing_backticks;
 
 const RUST: &str = "**rust:**";
@@ -27,20 +27,18 @@ pub(super) fn generators(cell: &str) -> Result<Vec<Expr<'_>>, Fault<'_>> {
     expressions(cell, code(cell, ",")?, ",")
 }
 
-/// syn has no limit of its own on brackets, or on operators that stand before a value.
 fn rust(text: &str) -> Result<Predicate<'_>, Fault<'_>> {
-    let (mut brackets, mut marks) = (0_usize, 0);
-    for c in text.chars().filter(|c| !c.is_whitespace()) {
-        brackets = (brackets + usize::from("([{".contains(c))).saturating_sub(usize::from(")]}".contains(c)));
-        marks = if "!-*&|<".contains(c) { marks + 1 } else { 0 };
-        if brackets + marks > MAX_NESTING {
-            return Err(Fault::too_deep(text));
-        }
+    let depth = |depth: &mut usize, c| {
+        *depth = (*depth + usize::from("([{".contains(c))).saturating_sub(usize::from(")]}".contains(c)));
+        Some(*depth)
+    };
+    if text.chars().scan(0, depth).any(|depth| depth > MAX_NESTING) {
+        return Err(Fault::too_deep(text));
     }
-    within_length(&[text]).map(|()| Predicate::Rust(text))
+    within_length(&[text], MAX_RUST_LENGTH).map(|()| Predicate::Rust(text))
 }
 
-fn within_length<'a>(spans: &[&'a str]) -> Result<(), Fault<'a>> {
+fn within_length<'a>(spans: &[&'a str], limit: usize) -> Result<(), Fault<'a>> {
     let is_mark = |c: char| !c.is_alphanumeric() && c != '_';
     let length = |span: &&str| {
         span.split_whitespace()
@@ -49,11 +47,11 @@ fn within_length<'a>(spans: &[&'a str]) -> Result<(), Fault<'a>> {
             })
             .sum::<usize>()
     };
-    if spans.iter().map(length).sum::<usize>() <= MAX_LENGTH {
+    if spans.iter().map(length).sum::<usize>() <= limit {
         return Ok(());
     }
     let message =
-        format!("this cell is longer than the limit of {MAX_LENGTH} words and marks; split the property");
+        format!("this cell is longer than the limit of {limit} words and marks; move a part into a function");
     Err(Fault::new(spans[0], message))
 }
 
@@ -71,7 +69,7 @@ fn expressions<'a>(
     if spans.is_empty() {
         return Err(Fault::new(cell, "this cell holds no expression"));
     }
-    if let Err(too_long) = within_length(&spans) {
+    if let Err(too_long) = within_length(&spans, MAX_LENGTH) {
         // Nesting is the likelier cause, and shows at the start.
         let start = &spans[0][..spans[0].floor_char_boundary(MAX_LENGTH)];
         return Err(parser::list(start, separator).err().filter(|fault| fault.is_limit).unwrap_or(too_long));

@@ -13,6 +13,8 @@ pub(crate) use compile::compile;
 const MAX_NESTING: usize = 64;
 /// How many words and marks a cell's code may have. syn, prettyplease and rustc recurse on a long chain too.
 const MAX_LENGTH: usize = 500;
+/// The same for Rust, in which almost any word may open another level.
+const MAX_RUST_LENGTH: usize = 100;
 
 /// Why a cell is not understood, and the slice of it to underline.
 #[derive(Debug, PartialEq)]

@@ -131,7 +131,8 @@ fn nesting_and_length_have_limits() {
         refuse(&cell, "64 levels");
     }
     refuse(&format!("**rust:** `{}`", nested(65)), "64 levels");
-    refuse(&format!("**rust:** `{}a`", "!".repeat(100_000)), "64 levels");
+    refuse(&format!("**rust:** `{}a`", "!".repeat(100_000)), "longer than the limit");
+    refuse(&format!("**rust:** `{}a`", "if ".repeat(99)), "not a Rust expression");
     refuse(&format!("{}a", "a ∧ ".repeat(100_000)), "longer than the limit");
     refuse(&format!("**rust:** `{}a`", "a = ".repeat(100_000)), "longer than the limit");
 }

@@ -87,7 +87,7 @@ fn the_synonyms_that_authors_use() {
         &["it exits non-zero", "it exits with a nonzero exit code", "the command should fail"],
         "it exits non-zero",
     );
-    then(&["the output SHALL contain `a`", "output should include `a`"], "the output contains `a`");
+    then(&["the output SHALL contain `a`", "output should include: `a`"], "the output contains `a`");
     then(
         &["stderr doesn’t contain `a`", "standard error MUST NOT include `a`"],
         "stderr does not contain `a`",
@@ -134,6 +134,7 @@ fn one_word_left_over_is_underlined() {
         ("it exits 0 or stdout is empty", "or"),
         ("it exits 0. stdout is empty", "."),
         ("it exits 0?", "?"),
+        ("it: exits 0", ":"),
         ("it exits 0 (usually)", "("),
         ("~~it exits 0~~", "~"),
         ("stdout contains hi", "hi"),

@@ -26,6 +26,7 @@ fn a_scenario_expands_to_10_000_phrases() {
     let checks = |count| format!("## THEN level0\n{}", "- it exits 0\n".repeat(count));
     assert!(bound(&checks(9_999), STEPS).starts_with("run `c`"));
     refuse(&checks(10_000), STEPS, "10,000 phrases");
+    refuse("", &format!("WHEN `c` runs{}", ",".repeat(600_000)), "10,000 phrases");
     refuse(&levels(32, "", "- @, @, @, @", "- it exits 0"), STEPS, "10,000 phrases");
 }
 

@@ -71,6 +71,8 @@ fn a_phrase_takes_its_steps_block() {
     let phrases = "## GIVEN the config:\n- a file `c` containing `<block>`";
     let expected = "write the file `c` with `a\n`; run `c`; it exits 0";
     check(phrases, &format!("GIVEN the config:\n```\na\n```\n{RUN}THEN it exits 0"), expected);
+    let framed = "## THEN it shows\n- stdout is\n  ```\n  [<block>]\n  ```";
+    check(framed, &format!("{RUN}THEN it shows\n```\na\n```"), "run `c`; stdout is `[a\n]\n`");
     refuse(phrases, &format!("GIVEN the config\n{RUN}THEN it exits 0"), "needs a value, or a fenced block");
 }
 
