@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 use spec_codegen::diagnostic::Diagnostic;
+use spec_codegen::script::words;
 
 use crate::judgement::Judged;
 use crate::project::Place;
@@ -24,6 +25,8 @@ pub(crate) struct Call {
     pub(crate) place: Place,
     pub(crate) wants_json: bool,
     pub(crate) started: Instant,
+    /// The open changes that the verb was given, which its hints keep.
+    pub(crate) changes: Vec<String>,
 }
 
 /// A verb's result, ready to print.
@@ -115,10 +118,11 @@ impl Call {
 
     fn render(&self, data: &impl Data) -> Answer {
         let exit = data.exit();
+        let hints: Vec<_> = data.hints().into_iter().map(|hint| hint.under(&self.changes)).collect();
         if !self.wants_json {
             let mut text = Text::default();
             data.write(&mut text);
-            text.hints(&data.hints());
+            text.hints(&hints);
             return Answer::plain(exit, text.into());
         }
         let envelope = Envelope {
@@ -128,7 +132,7 @@ impl Call {
             envelope_kind: if exit == Exit::Holds { "ok" } else { "error" },
             data,
             warnings: data.warnings(),
-            hints: data.hints(),
+            hints,
             meta: Meta { duration_ms: self.started.elapsed().as_millis() },
         };
         Answer::plain(exit, serde_json::to_string(&envelope).expect("every key is a string") + "\n")
@@ -166,6 +170,17 @@ impl From<&Diagnostic> for Warning {
 impl Hint {
     pub(crate) fn new(command: impl Into<String>, description: impl Into<String>) -> Self {
         Self { command: command.into(), description: description.into() }
+    }
+
+    /// Without `--change`, the command would be about other specs than the answer was.
+    fn under(mut self, changes: &[String]) -> Self {
+        const READ_SPECS: [&str; 8] =
+            ["accept", "conformance", "explain", "gate", "mutate", "steps", "suggest", "validate"];
+        let verb = self.command.strip_prefix("spk ").and_then(|rest| rest.split(' ').next());
+        if verb.is_some_and(|verb| READ_SPECS.contains(&verb)) && !self.command.contains("--change") {
+            self.command.extend(changes.iter().map(|change| format!(" --change {}", words::join([change]))));
+        }
+        self
     }
 }
 

@@ -61,6 +61,9 @@ pub(crate) struct Judgement<'j> {
     /// The command that runs an item again, given its id.
     #[serde(skip)]
     pub(crate) rerun: String,
+    /// Whether the project has a `conformance.toml`.
+    #[serde(skip)]
+    pub(crate) has_config: bool,
     pub(crate) results: &'j [Judged<'j>],
     pub(crate) summary: Summary,
     /// One with no path is about the run as a whole.

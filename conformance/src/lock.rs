@@ -95,6 +95,12 @@ impl Lock {
             .take_while(move |entry| entry.id == id)
     }
 
+    /// Whether it holds a waiver, after which each new one needs a reason.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_baseline(&self) -> bool {
+        self.entries.iter().any(|entry| entry.kind == Kind::Waiver)
+    }
+
     /// Replaces the file in one step, so that a crash or a full disk leaves the old one whole.
     #[cfg(feature = "cli")]
     pub(crate) fn write(&self, root: &Path) -> std::io::Result<()> {

@@ -61,7 +61,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let (started, arguments): (_, Vec<_>) = (Instant::now(), arguments.into_iter().collect());
     let call = |wants_json| {
         let here = std::env::current_dir().unwrap_or_else(|_| ".".into());
-        Call { place: Place::of(here), wants_json, started }
+        Call { place: Place::of(here), wants_json, started, changes: Vec::new() }
     };
     let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,

@@ -107,6 +107,7 @@ impl<'c> Run<'c> {
             survey: &found.survey,
             changes: self.order.changes(),
             rerun: self.order.rerun(self.project),
+            has_config: self.project.has_config(),
             results: &found.results,
             summary: Summary::of(&found.results),
             diagnostics: &found.diagnostics,

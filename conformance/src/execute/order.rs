@@ -7,7 +7,7 @@ use std::str::FromStr;
 use spec_codegen::script::words;
 
 use crate::answer::Refusal;
-use crate::lock::{Kind, Lock};
+use crate::lock::Lock;
 use crate::project::Project;
 use crate::project::survey::{Selection, Survey};
 use crate::suite::Sampling;
@@ -88,9 +88,8 @@ impl Order {
 impl Waiving {
     /// After the first baseline, a waiver is a decision about named items.
     pub(super) fn admit(&self, lock: &Lock, selection: &Selection) -> Result<(), Refusal> {
-        let has_baseline = || lock.entries.iter().any(|entry| entry.kind == Kind::Waiver);
         let has_reason = self.reason.as_deref().is_some_and(|reason| !reason.trim().is_empty());
-        if self.waive && has_baseline() && (selection.filters.is_empty() || !has_reason) {
+        if self.waive && lock.has_baseline() && (selection.filters.is_empty() || !has_reason) {
             let message = "the lock already holds waivers, so --waive needs a filter and a --reason";
             return Err(Refusal::new("usage", message).with_hint(
                 "spk accept --waive FILTER --reason TEXT",

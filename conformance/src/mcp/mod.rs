@@ -77,7 +77,12 @@ impl ServerHandler for Server {
             let message = format!("no tool is named `{}`; the tools are {}", request.name, SERVED.join(", "));
             return Err(ErrorData::invalid_params(message, None));
         };
-        let call = Call { place: Place::of(self.here.clone()), wants_json: true, started: Instant::now() };
+        let call = Call {
+            place: Place::of(self.here.clone()),
+            wants_json: true,
+            started: Instant::now(),
+            changes: Vec::new(),
+        };
         let result =
             tokio::task::spawn_blocking(move || result(&call, &verb, request.arguments.unwrap_or_default()));
         result.await.map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None))

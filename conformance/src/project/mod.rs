@@ -72,6 +72,10 @@ impl Project {
         &self.place.root
     }
 
+    pub(crate) fn has_config(&self) -> bool {
+        self.root().join(config::FILE).exists()
+    }
+
     /// The folders that would hold specs, whether or not they exist.
     pub(crate) fn spec_folders(&self) -> Vec<String> {
         self.config.specs.clone().unwrap_or_else(|| SPEC_FOLDERS.map(str::to_owned).into())

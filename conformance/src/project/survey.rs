@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use spec_codegen::contract::{self, Check, Contract, Item, Problem};
 use spec_codegen::diagnostic::Diagnostic;
+use spec_codegen::read::open_changes;
 use spec_codegen::source::Arena;
 use spec_codegen::spec::Entry;
 
@@ -69,7 +70,9 @@ impl<'c> Survey<'c> {
             return Err(nothing_to_judge(project, contract));
         }
         let chosen = filter::choose(&project.place, &items, &selection.filters);
-        let chosen = chosen.map_err(|refusal| refusal.because_of(&contract.diagnostics))?;
+        let chosen = chosen.map_err(|refusal| {
+            with_open_changes(refusal, project, selection).because_of(&contract.diagnostics)
+        })?;
 
         let (arena, entries): (_, Vec<&Entry>) =
             (Arena::new(), items.iter().map(|item| item.entry).collect());
@@ -145,6 +148,21 @@ impl<'c> Survey<'c> {
         // A fault in a Background is met once for each scenario.
         self.diagnostics.sort_by(|a, b| (&a.path, a.line, a.column).cmp(&(&b.path, b.line, b.column)));
         self.diagnostics.dedup();
+    }
+}
+
+/// Names the open change that has what the filters ask for, if there is one.
+fn with_open_changes(refusal: Refusal, project: &Project, selection: &Selection) -> Refusal {
+    let has_match = |change: &String| {
+        let arena = Arena::new();
+        let contract = project.contract(&arena, std::slice::from_ref(change));
+        contract.is_ok_and(|contract| {
+            filter::choose(&project.place, &contract.items(), &selection.filters).is_ok()
+        })
+    };
+    match open_changes(project.root()).into_iter().find(has_match) {
+        Some(change) => refusal.with_help(format!("an open change has it: add `--change {change}`")),
+        None => refusal,
     }
 }
 

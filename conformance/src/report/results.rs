@@ -12,8 +12,10 @@ use crate::judgement::{Judged, Judgement, Summary, Verdict};
 /// A longer run is listed by capability.
 const MOST_LISTED: usize = 100;
 const MOST_FAILURES: usize = 50;
-/// Of each other verdict. A project that starts out has hundreds of unbound items.
+/// Of each other verdict.
 const MOST_DETAILS: usize = 10;
+/// A project that starts out has hundreds of unbound items, which are all just prose.
+const MOST_OF_A_BACKLOG: usize = 2;
 
 impl Data for Judgement<'_> {
     fn exit(&self) -> Exit {
@@ -23,7 +25,11 @@ impl Data for Judgement<'_> {
     fn write(&self, text: &mut Text) {
         self.list(text);
         for verdict in [Verdict::Unbound, Verdict::Skipped, Verdict::Stale, Verdict::Failed] {
-            let most = if verdict == Verdict::Failed { MOST_FAILURES } else { MOST_DETAILS };
+            let most = match verdict {
+                Verdict::Failed => MOST_FAILURES,
+                Verdict::Unbound if self.summary.count(verdict) > MOST_LISTED => MOST_OF_A_BACKLOG,
+                _ => MOST_DETAILS,
+            };
             self.with(verdict).take(most).for_each(|result| self.detail(text, result));
             text.left_out(
                 self.summary.count(verdict).saturating_sub(most),
@@ -53,10 +59,12 @@ impl Data for Judgement<'_> {
         let first = |verdict| self.with(verdict).next();
         let lacks_runner =
             self.with(Verdict::Failed).any(|result| result.message.contains("no [[tests]] command"));
+        let is_starting =
+            !self.has_config && first(Verdict::Unbound).is_some() && first(Verdict::Passed).is_none();
         let about_lock = has_error(&["unpinned", "obsolete_entry"]) || first(Verdict::Stale).is_some();
         let unproven = first(Verdict::Unbound).or(first(Verdict::Skipped));
         let hints = [
-            lacks_runner
+            (lacks_runner || is_starting)
                 .then(|| Hint::new("spk init", "sets up a [[tests]] command, where there is no config yet")),
             first(Verdict::Failed)
                 .map(|result| Hint::new(self.again(result), "runs the first failure alone")),

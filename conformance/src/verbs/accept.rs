@@ -1,5 +1,7 @@
 //! `spk accept`: brings `conformance.lock` up to date.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use spec_codegen::diagnostic::Diagnostic;
 
@@ -19,7 +21,7 @@ use crate::report::text::{STRONG, Text, counted};
 #[command(after_help = "Example:\n  spk accept --waive card_payment --reason 'needs a card reader'")]
 pub(crate) struct Args {
     #[command(flatten)]
-    selection: Selection,
+    pub(super) selection: Selection,
     #[command(flatten)]
     waiving: Waiving,
     /// Judge linked tests by these reports, and run no [[tests]] command; may be repeated
@@ -63,6 +65,7 @@ impl Args {
 
 impl Data for Accepted<'_> {
     fn write(&self, text: &mut Text) {
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
         for Change { change, entry: Entry { id, kind, .. }, from, .. } in self.changes {
             let done = match (change, kind) {
                 (Move::Added, Kind::Pin) => "pinned",
@@ -71,6 +74,7 @@ impl Data for Accepted<'_> {
                 (Move::Moved, _) => "moved",
                 (Move::Dropped, _) => "dropped",
             };
+            *counts.entry(done).or_default() += 1;
             let detail = match (change, from) {
                 (Move::Added, _) => String::new(),
                 (Move::Moved, Some(old)) => format!(" ({kind}, from {})", old.id),
@@ -80,7 +84,9 @@ impl Data for Accepted<'_> {
         }
         text.diagnostics(self.diagnostics);
         text.gap();
-        text.line(format_args!("{}: {}", lock::FILE, counted(self.changes.len(), "change")));
+        let counts: Vec<_> = counts.iter().map(|(done, count)| format!("{count} {done}")).collect();
+        let counts = if counts.is_empty() { String::new() } else { format!(" ({})", counts.join(", ")) };
+        text.line(format_args!("{}: {}{counts}", lock::FILE, counted(self.changes.len(), "change")));
         let failed = self.open.iter().filter(|result| result.verdict == Verdict::Failed).count();
         for (count, state) in
             [(failed, "failed, which cannot be waived"), (self.open.len() - failed, "not proven or waived")]

@@ -12,7 +12,7 @@ use crate::report::Reports;
 #[command(after_help = "Example:\n  spk conformance login --program todo='python3 ./todo.py'")]
 pub(crate) struct Args {
     #[command(flatten)]
-    selection: Selection,
+    pub(super) selection: Selection,
     /// List the items and their evidence, and run nothing
     #[arg(long, conflicts_with_all = ["dry_run", "junit", "html"])]
     list: bool,

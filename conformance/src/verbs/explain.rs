@@ -19,7 +19,7 @@ use crate::report::text::{FAINT, STRONG, Text};
 #[command(after_help = "Example:\n  spk explain openspec/specs/auth/spec.md:24", mut_arg("filters", |filters| filters.required(true)))]
 pub(crate) struct Args {
     #[command(flatten)]
-    selection: Selection,
+    pub(super) selection: Selection,
 }
 
 #[derive(Serialize)]

@@ -14,7 +14,7 @@ use crate::report::Reports;
 #[command(after_help = "Example:\n  spk gate --results shard-1.json shard-2.json")]
 pub(crate) struct Args {
     #[command(flatten)]
-    changes: Changes,
+    pub(super) changes: Changes,
     /// Judge the --json output of shards, and run nothing
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "test_report")]
     results: Vec<PathBuf>,

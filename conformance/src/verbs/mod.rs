@@ -37,6 +37,7 @@ pub(crate) enum Verb {
 
 impl Verb {
     pub(crate) fn answer(&self, call: &Call) -> Answer {
+        let call = &Call { place: call.place.clone(), changes: self.changes().to_vec(), ..*call };
         let answer = match self {
             Self::Conformance(args) => args.run(call),
             Self::Validate(args) => args.run(call),
@@ -61,5 +62,19 @@ impl Verb {
 
     pub(crate) fn is_watched(&self) -> bool {
         matches!(self, Self::Conformance(args) if args.watch)
+    }
+
+    fn changes(&self) -> &[String] {
+        match self {
+            Self::Conformance(conformance::Args { selection, .. })
+            | Self::Mutate(mutate::Args { selection, .. })
+            | Self::Accept(accept::Args { selection, .. })
+            | Self::Explain(explain::Args { selection })
+            | Self::Suggest(suggest::Args { selection }) => &selection.changes.change,
+            Self::Validate(validate::Args { changes, .. })
+            | Self::Steps(steps::Args { changes, .. })
+            | Self::Gate(gate::Args { changes, .. }) => &changes.change,
+            Self::Check(_) | Self::Doctor(_) | Self::Init(_) | Self::New(_) => &[],
+        }
     }
 }

@@ -18,7 +18,7 @@ use crate::report::text::{BAD, GOOD, STRONG, Text, counted};
 #[command(after_help = "Example:\n  spk mutate openspec/specs/auth/spec.md")]
 pub(crate) struct Args {
     #[command(flatten)]
-    selection: Selection,
+    pub(super) selection: Selection,
     /// Run COMMAND wherever a scenario runs NAME; may be repeated
     #[arg(long, value_name = "NAME=COMMAND", value_parser = super::conformance::program)]
     program: Vec<(String, String)>,

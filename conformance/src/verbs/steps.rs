@@ -15,7 +15,7 @@ use crate::report::text::{FAINT, STRONG, Text};
 #[command(after_help = "Example:\n  spk steps --synonyms")]
 pub(crate) struct Args {
     #[command(flatten)]
-    changes: Changes,
+    pub(super) changes: Changes,
     /// Show every spelling of the built-in phrases; (a|b|) is a choice, and SHALL may be MUST, should or will
     #[arg(long)]
     synonyms: bool,

@@ -4,12 +4,13 @@ use doctor::source::Language;
 use doctor::suggest::{Candidates, Fit};
 use serde::Serialize;
 use spec_codegen::diagnostic::Diagnostic;
-use spec_codegen::read::plain;
+use spec_codegen::read::{fingerprint, plain};
 use spec_codegen::source::Arena;
 use spec_codegen::spec::Entry;
 
 use crate::answer::{Answer, Call, Data, Exit, Hint, Refusal};
 use crate::evidence::shortest_links;
+use crate::lock::{Kind, Lock};
 use crate::project::Project;
 use crate::project::survey::{Selection, Survey};
 use crate::report::text::{FAINT, STRONG, Text, counted};
@@ -21,7 +22,7 @@ const TESTS_AN_ITEM: usize = 3;
 #[command(after_help = "Example:\n  spk suggest auth")]
 pub(crate) struct Args {
     #[command(flatten)]
-    selection: Selection,
+    pub(super) selection: Selection,
 }
 
 #[derive(Serialize)]
@@ -32,6 +33,10 @@ struct Suggestions<'s> {
     candidates: usize,
     /// The errors in the specs, the steps and the links.
     diagnostics: Vec<Diagnostic>,
+    #[serde(skip)]
+    has_config: bool,
+    #[serde(skip)]
+    has_baseline: bool,
 }
 
 #[derive(Serialize)]
@@ -42,6 +47,8 @@ struct Suggestion<'s> {
     line: u32,
     /// What to write after `spec:` above a test.
     link: &'s str,
+    /// Whether the lock waives it, so that it does not close the gate.
+    waived: bool,
     tests: Vec<Offered<'s>>,
     /// That of the closest test.
     #[serde(skip)]
@@ -65,20 +72,23 @@ impl Args {
         let links = shortest_links(&survey.items.iter().map(|item| item.entry).collect::<Vec<&Entry>>());
         let unbound = survey.chosen.iter().filter(|&&at| survey.is_unbound(at));
         let (items, links): (Vec<_>, Vec<_>) = unbound.map(|&at| (survey.items[at], &links[at])).unzip();
+        let lock = Lock::read(project.root()).map_err(Diagnostic::from)?;
         let candidates = Candidates::read(project.root());
         let found = items.iter().zip(links).zip(candidates.best(&items, TESTS_AN_ITEM));
         Ok(call.answer(&Suggestions {
             suggestions: found
-                .map(|((item, link), tests)| Suggestion::new(item.entry, link, &tests))
+                .map(|((item, link), tests)| Suggestion::new(item.entry, link, &tests, &lock))
                 .collect(),
             candidates: candidates.count(),
+            has_config: project.has_config(),
+            has_baseline: lock.has_baseline(),
             diagnostics: survey.diagnostics.iter().filter(|found| found.is_error()).cloned().collect(),
         }))
     }
 }
 
 impl<'s> Suggestion<'s> {
-    fn new(entry: &Entry<'s>, link: &'s str, fits: &[Fit<'s>]) -> Self {
+    fn new(entry: &Entry<'s>, link: &'s str, fits: &[Fit<'s>], lock: &Lock) -> Self {
         let offered = |fit @ &Fit { test, .. }: &Fit<'s>| Offered {
             name: test.full_name(),
             path: &test.path,
@@ -91,17 +101,21 @@ impl<'s> Suggestion<'s> {
             path: entry.source.path,
             line: entry.line,
             link,
+            waived: lock
+                .of(entry.id)
+                .any(|held| held.kind == Kind::Waiver && held.text == fingerprint(entry).to_string()),
             tests: fits.iter().map(offered).collect(),
             overlap: fits.iter().map(|fit| fit.overlap).fold(0.0, f32::max),
         }
     }
 
     fn write(&self, text: &mut Text) {
-        let Self { title, path, line, link, tests, .. } = self;
+        let Self { title, path, line, link, waived, tests, .. } = self;
+        let waived = if *waived { " (waived)" } else { "" };
         let Some(best) = tests.first() else { return };
         let comment = if Language::of(best.path) == Some(Language::Python) { "#" } else { "//" };
         text.gap();
-        text.line(format_args!("{STRONG}{title}{STRONG:#}  {FAINT}{path}:{line}{FAINT:#}"));
+        text.line(format_args!("{STRONG}{title}{STRONG:#}{waived}  {FAINT}{path}:{line}{FAINT:#}"));
         text.line(format_args!("  {comment} spec: {link}"));
         for (Offered { name, path, line, weak }, rank) in tests.iter().zip(1..) {
             let mark = if *weak { "(weak) " } else { "" };
@@ -120,8 +134,8 @@ impl Data for Suggestions<'_> {
         let scenarios = self.suggestions.chunk_by(|a, b| a.link == b.link);
         let mut shown: Vec<_> =
             scenarios.filter_map(|rows| rows.iter().find(|row| !row.tests.is_empty())).collect();
-        // The end of a long list is what stays on the screen.
-        shown.sort_by(|a, b| a.overlap.total_cmp(&b.overlap));
+        // The end of a long list is what stays on the screen, so what closes the gate goes there.
+        shown.sort_by(|a, b| b.waived.cmp(&a.waived).then(a.overlap.total_cmp(&b.overlap)));
         shown.iter().for_each(|suggestion| suggestion.write(text));
         text.diagnostics(&self.diagnostics);
         text.gap();
@@ -143,10 +157,15 @@ impl Data for Suggestions<'_> {
     }
 
     fn hints(&self) -> Vec<Hint> {
-        let mut hints = vec![Hint::new("spk conformance", "runs the linked tests")];
-        if !self.suggestions.is_empty() {
-            hints.push(Hint::new("spk accept --waive", "pins the links, and waives what is still unbound"));
-        }
-        hints
+        let init = Hint::new("spk init", "sets up the command that runs the tests");
+        let accept = if self.has_baseline || self.suggestions.is_empty() {
+            Hint::new("spk accept", "runs the tests, and pins the new links")
+        } else {
+            Hint::new(
+                "spk accept --waive",
+                "runs the tests, pins the links, and waives what is still unbound",
+            )
+        };
+        (!self.has_config).then_some(init).into_iter().chain([accept]).collect()
     }
 }

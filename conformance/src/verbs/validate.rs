@@ -22,7 +22,7 @@ pub(crate) struct Args {
     #[arg(value_name = "PATH")]
     paths: Vec<String>,
     #[command(flatten)]
-    changes: Changes,
+    pub(super) changes: Changes,
     /// Fail on warnings and on unbound items too
     #[arg(long)]
     strict: bool,

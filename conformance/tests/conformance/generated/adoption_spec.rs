@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: b3f73e6a194382e1
+// Digest of this part and its source: 6290339ce6a09ebb
 static PART_1: &[Item] = &[
     Item {
         id: "adoption::a_starting_config::each_runner_is_recognised::1",
@@ -741,19 +741,15 @@ static PART_1: &[Item] = &[
     Item {
         id: "adoption::likely_tests::the_items_of_a_change_get_suggestions_too",
         line: 131,
-        fingerprint: "c80383a300d20d2d",
+        fingerprint: "8f4d29effa14afc5",
         properties: &[],
         check: Steps(
             &[
                 Step {
                     line: 133,
-                    text: "- **GIVEN** the fixture `adoption-shop`",
-                    ops: &[Fixture(Fixed("adoption-shop"))],
-                },
-                Step {
-                    line: 134,
-                    text: "- **AND** a file `openspec/changes/add-carts/specs/shop/spec.md` containing",
+                    text: "- **GIVEN** the shop with the open change `add-carts`",
                     ops: &[
+                        Fixture(Fixed("adoption-shop")),
                         File(
                             Fixed("openspec/changes/add-carts/specs/shop/spec.md"),
                             Fixed(
@@ -763,7 +759,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 142,
+                    line: 134,
                     text: "- **WHEN** `spk suggest --change add-carts --json` runs",
                     ops: &[
                         Run(
@@ -778,7 +774,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 143,
+                    line: 135,
                     text: "- **THEN** the best test for `shop::carts::a_new_cart_is_empty` is `test_cart_starts_empty`",
                     ops: &[
                         Json(
@@ -798,25 +794,25 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::plain_words::a_phrase_is_shown_as_its_commands",
-        line: 149,
+        line: 141,
         fingerprint: "7db5a88fee64a1d3",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 151,
+                    line: 143,
                     text: "- **GIVEN** the fixture `adoption-shop`",
                     ops: &[Fixture(Fixed("adoption-shop"))],
                 },
                 Step {
-                    line: 152,
+                    line: 144,
                     text: "- **AND** a file `conformance.toml` containing `build = \"touch built\"`",
                     ops: &[
                         File(Fixed("conformance.toml"), Fixed("build = \"touch built\"")),
                     ],
                 },
                 Step {
-                    line: 153,
+                    line: 145,
                     text: "- **AND** the phrases",
                     ops: &[
                         File(
@@ -828,7 +824,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 161,
+                    line: 153,
                     text: "- **WHEN** `spk explain openspec/specs/shop/spec.md:24` runs",
                     ops: &[
                         Run(
@@ -841,7 +837,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 162,
+                    line: 154,
                     text: "- **THEN** stdout contains `weather set fog` and stdout contains `toot`",
                     ops: &[
                         Output(Stdout, Containing(Fixed("weather set fog"))),
@@ -849,7 +845,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 163,
+                    line: 155,
                     text: "- **AND** the workspace is unchanged",
                     ops: &[Unchanged],
                 },
@@ -858,8 +854,48 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::plain_words::a_step_that_is_not_understood_gets_a_stub_and_a_link",
-        line: 165,
+        line: 157,
         fingerprint: "a3a991c657b66dbe",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 159,
+                    text: "- **GIVEN** the fixture `adoption-shop`",
+                    ops: &[Fixture(Fixed("adoption-shop"))],
+                },
+                Step {
+                    line: 160,
+                    text: "- **WHEN** `spk explain Lighthouse` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("explain"), Fixed("Lighthouse")])],
+                },
+                Step {
+                    line: 161,
+                    text: "- **THEN** stdout contains `## WHEN fog rolls over the harbour`",
+                    ops: &[
+                        Output(
+                            Stdout,
+                            Containing(Fixed("## WHEN fog rolls over the harbour")),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 162,
+                    text: "- **AND** stdout contains `## THEN a horn sounds`",
+                    ops: &[Output(Stdout, Containing(Fixed("## THEN a horn sounds")))],
+                },
+                Step {
+                    line: 163,
+                    text: "- **AND** stdout contains `spec: shop::lighthouse`",
+                    ops: &[Output(Stdout, Containing(Fixed("spec: shop::lighthouse")))],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "adoption::plain_words::a_linked_test_is_named",
+        line: 165,
+        fingerprint: "0a2d42a9bb7407d0",
         properties: &[],
         check: Steps(
             &[
@@ -870,46 +906,6 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 168,
-                    text: "- **WHEN** `spk explain Lighthouse` runs",
-                    ops: &[Run(&[Fixed("spk"), Fixed("explain"), Fixed("Lighthouse")])],
-                },
-                Step {
-                    line: 169,
-                    text: "- **THEN** stdout contains `## WHEN fog rolls over the harbour`",
-                    ops: &[
-                        Output(
-                            Stdout,
-                            Containing(Fixed("## WHEN fog rolls over the harbour")),
-                        ),
-                    ],
-                },
-                Step {
-                    line: 170,
-                    text: "- **AND** stdout contains `## THEN a horn sounds`",
-                    ops: &[Output(Stdout, Containing(Fixed("## THEN a horn sounds")))],
-                },
-                Step {
-                    line: 171,
-                    text: "- **AND** stdout contains `spec: shop::lighthouse`",
-                    ops: &[Output(Stdout, Containing(Fixed("spec: shop::lighthouse")))],
-                },
-            ],
-        ),
-    },
-    Item {
-        id: "adoption::plain_words::a_linked_test_is_named",
-        line: 173,
-        fingerprint: "0a2d42a9bb7407d0",
-        properties: &[],
-        check: Steps(
-            &[
-                Step {
-                    line: 175,
-                    text: "- **GIVEN** the fixture `adoption-shop`",
-                    ops: &[Fixture(Fixed("adoption-shop"))],
-                },
-                Step {
-                    line: 176,
                     text: "- **AND** a file `tests/test_horn.py` containing",
                     ops: &[
                         File(
@@ -921,19 +917,259 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 181,
+                    line: 173,
                     text: "- **WHEN** `spk explain Lighthouse` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("explain"), Fixed("Lighthouse")])],
                 },
                 Step {
-                    line: 182,
+                    line: 174,
                     text: "- **THEN** stdout contains `test_horn_sounds_in_fog`",
                     ops: &[Output(Stdout, Containing(Fixed("test_horn_sounds_in_fog")))],
                 },
                 Step {
-                    line: 183,
+                    line: 175,
                     text: "- **AND** stdout does not contain `Nothing proves`",
                     ops: &[Output(Stdout, Lacking(Fixed("Nothing proves")))],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "adoption::the_next_step::a_first_run_leads_to_a_config",
+        line: 181,
+        fingerprint: "3b4b39a392061c3c",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 183,
+                    text: "- **GIVEN** the fixture `adoption-shop`",
+                    ops: &[Fixture(Fixed("adoption-shop"))],
+                },
+                Step {
+                    line: 184,
+                    text: "- **WHEN** `spk gate` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("gate")])],
+                },
+                Step {
+                    line: 185,
+                    text: "- **THEN** it exits 1",
+                    ops: &[Exits(Fixed("1"))],
+                },
+                Step {
+                    line: 186,
+                    text: "- **AND** the next command is `spk init`",
+                    ops: &[Output(Stdout, Containing(Fixed("next: `spk init`")))],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "adoption::the_next_step::the_next_command_keeps_the_change",
+        line: 188,
+        fingerprint: "67908833f6390f86",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 190,
+                    text: "- **GIVEN** the shop with the open change `add-carts`",
+                    ops: &[
+                        Fixture(Fixed("adoption-shop")),
+                        File(
+                            Fixed("openspec/changes/add-carts/specs/shop/spec.md"),
+                            Fixed(
+                                "## ADDED Requirements\n### Requirement: Carts\n#### Scenario: A new cart is empty\n- **WHEN** a visit starts\n- **THEN** its cart holds no items\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 191,
+                    text: "- **WHEN** `spk gate --change add-carts` runs",
+                    ops: &[
+                        Run(
+                            &[
+                                Fixed("spk"),
+                                Fixed("gate"),
+                                Fixed("--change"),
+                                Fixed("add-carts"),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 192,
+                    text: "- **THEN** it exits 1",
+                    ops: &[Exits(Fixed("1"))],
+                },
+                Step {
+                    line: 193,
+                    text: "- **AND** the next command is `spk suggest --change add-carts`",
+                    ops: &[
+                        Output(
+                            Stdout,
+                            Containing(Fixed("next: `spk suggest --change add-carts`")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "adoption::the_next_step::a_filter_for_an_item_of_an_open_change_names_that_change",
+        line: 195,
+        fingerprint: "22e7c3064780e5d0",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 197,
+                    text: "- **GIVEN** the shop with the open change `add-carts`",
+                    ops: &[
+                        Fixture(Fixed("adoption-shop")),
+                        File(
+                            Fixed("openspec/changes/add-carts/specs/shop/spec.md"),
+                            Fixed(
+                                "## ADDED Requirements\n### Requirement: Carts\n#### Scenario: A new cart is empty\n- **WHEN** a visit starts\n- **THEN** its cart holds no items\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 198,
+                    text: "- **WHEN** `spk explain \"A new cart is empty\"` runs",
+                    ops: &[
+                        Run(
+                            &[
+                                Fixed("spk"),
+                                Fixed("explain"),
+                                Fixed("A new cart is empty"),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 199,
+                    text: "- **THEN** it exits 2 and stdout contains `--change add-carts`",
+                    ops: &[
+                        Exits(Fixed("2")),
+                        Output(Stdout, Containing(Fixed("--change add-carts"))),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "adoption::the_next_step::after_a_baseline_what_closes_the_gate_comes_last",
+        line: 201,
+        fingerprint: "749230586c9ae645",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 203,
+                    text: "- **GIVEN** the shop with the open change `add-carts`",
+                    ops: &[
+                        Fixture(Fixed("adoption-shop")),
+                        File(
+                            Fixed("openspec/changes/add-carts/specs/shop/spec.md"),
+                            Fixed(
+                                "## ADDED Requirements\n### Requirement: Carts\n#### Scenario: A new cart is empty\n- **WHEN** a visit starts\n- **THEN** its cart holds no items\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 204,
+                    text: "- **WHEN** `spk accept --waive` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("accept"), Fixed("--waive")])],
+                },
+                Step {
+                    line: 205,
+                    text: "- **THEN** stdout contains `3 changes (3 waived)`",
+                    ops: &[Output(Stdout, Containing(Fixed("3 changes (3 waived)")))],
+                },
+                Step {
+                    line: 206,
+                    text: "- **WHEN** `spk suggest --change add-carts` runs",
+                    ops: &[
+                        Run(
+                            &[
+                                Fixed("spk"),
+                                Fixed("suggest"),
+                                Fixed("--change"),
+                                Fixed("add-carts"),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 207,
+                    text: "- **THEN** stdout matches `(?s)are rejected \\(waived\\).*A new cart is empty  `",
+                    ops: &[
+                        Output(
+                            Stdout,
+                            Matching(
+                                Fixed(
+                                    "(?s)are rejected \\(waived\\).*A new cart is empty  ",
+                                ),
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 208,
+                    text: "- **AND** the next command is `spk accept --change add-carts`",
+                    ops: &[
+                        Output(
+                            Stdout,
+                            Containing(Fixed("next: `spk accept --change add-carts`")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "adoption::the_next_step::a_lost_link_is_named_as_the_cause",
+        line: 210,
+        fingerprint: "86c8bbbd17fbb316",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 212,
+                    text: "- **GIVEN** the fixture `adoption-shop`",
+                    ops: &[Fixture(Fixed("adoption-shop"))],
+                },
+                Step {
+                    line: 213,
+                    text: "- **AND** a file `conformance.lock` containing",
+                    ops: &[
+                        File(
+                            Fixed("conformance.lock"),
+                            Fixed(
+                                "version 1\n{\"id\":\"shop::checkout::lighthouse\",\"kind\":\"pin\",\"text\":\"0000000000000000\"}\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 218,
+                    text: "- **WHEN** `spk gate` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("gate")])],
+                },
+                Step {
+                    line: 219,
+                    text: "- **THEN** it exits 1 and stdout contains `no test is linked to the item any more`",
+                    ops: &[
+                        Exits(Fixed("1")),
+                        Output(
+                            Stdout,
+                            Containing(Fixed("no test is linked to the item any more")),
+                        ),
+                    ],
                 },
             ],
         ),
