@@ -2,17 +2,21 @@
 #![allow(unreachable_pub, unused, clippy::all, clippy::pedantic)]
 use conformance::suite::data::*;
 mod adoption_spec;
+mod changes_spec;
 mod doctor_spec;
 mod drift_spec;
 mod gate_spec;
+mod isolation_spec;
 mod links_spec;
+mod reading_spec;
 mod reports_spec;
 mod running_spec;
+mod steps_spec;
 pub static SUITE: Suite = Suite {
     root: "./..",
     folders: &["openspec/specs", "specs"],
     files: &["openspec/steps.md", "conformance.toml"],
-    digest: "385ff4be731a541a",
+    digest: "5630ba842ee582d5",
     regenerate: "cargo xtask conformance",
     fixtures: "conformance/fixtures",
     timeout_ms: 30000,
@@ -21,12 +25,16 @@ pub static SUITE: Suite = Suite {
     errors: &[],
     specs: &[
         &adoption_spec::SPEC,
+        &changes_spec::SPEC,
         &doctor_spec::SPEC,
         &drift_spec::SPEC,
         &gate_spec::SPEC,
+        &isolation_spec::SPEC,
         &links_spec::SPEC,
+        &reading_spec::SPEC,
         &reports_spec::SPEC,
         &running_spec::SPEC,
+        &steps_spec::SPEC,
     ],
     functions: &[],
 };
