@@ -3,6 +3,7 @@
 use super::markdown::blocks::{Block, Blocks, Shape};
 use super::markdown::line;
 use super::steps::{self, Steps};
+use super::title::Title;
 use super::words::{self, Lead, Word};
 use super::{frontmatter, loose};
 use crate::diagnostic::Diagnostic;
@@ -66,6 +67,14 @@ impl<'a> Reader<'a> {
         self.orphan_reported = false;
         self.after_heading = phrase.is_some();
         self.headings.extend(phrase);
+        if matches!(Title::of(text), Title::Scenario(_)) {
+            self.orphan_reported = true;
+            self.error(
+                text,
+                "a steps.md defines phrases, and its scenarios are not read",
+                "move it into a spec",
+            );
+        }
         let continues = Lead::of(text).filter(|lead| lead.word == Word::And && lead.stands_out());
         if let Some(word) = words::misspelt_keyword(text).or(continues.map(|lead| lead.spelling)) {
             self.orphan_reported = true;

@@ -14,6 +14,8 @@ const NESTED_LIST: &str =
     "no step reads this list: end the step above it with a colon, and keep the list one level deep";
 const UNKNOWN_KEYWORD: &str =
     "this is not a keyword: a step starts with GIVEN, WHEN, THEN, AND or BUT, and commentary with NOTE";
+const DRESSED_KEYWORD: &str =
+    "this looks like a step: take away the marks around its keyword, or start it with NOTE";
 const TABLE: &str =
     "no step reads this table: put a line `Examples:` above it to run the scenario once for each row";
 const BLOCK: &str = "no step takes this block: a step carries one fenced block, directly under it";
@@ -186,6 +188,9 @@ impl<'a> Item<'a> {
         match (block.shape, keyword) {
             (Shape::Bullet | Shape::Paragraph { .. }, Some(keyword)) if !nested => {
                 self.stray(keyword, UNKNOWN_KEYWORD)
+            }
+            (Shape::Paragraph { .. }, _) if words::dressed_keyword(block.text).is_some() => {
+                self.stray(block.text, DRESSED_KEYWORD)
             }
             (Shape::Bullet, _) if block.is_led_by(Word::Test) => self.stray(block.text, TEST_NAME),
             (Shape::Bullet, _) => self.stray(block.text, if nested { NESTED_LIST } else { PLAIN_BULLET }),

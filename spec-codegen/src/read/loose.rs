@@ -2,6 +2,7 @@
 
 use super::item;
 use super::markdown::blocks::{Block, Shape};
+use super::markdown::table::Columns;
 use super::markdown::{inline, line};
 use super::title::Title;
 use super::words::{self, Lead, Word};
@@ -85,7 +86,9 @@ pub(super) fn malformed<'b>(
                 .with_help("end it with a line of the same marks, indented like this one"),
             Shape::UnclosedComment => unclosed("unclosed_comment", "comment").with_help("end it with `-->`"),
             Shape::Heading { well_formed: false, .. } => malformed_heading(source, block.raw.trim()),
-            _ if is_unmarked_scenario(&blocks[at..]) => almost_scenario(source, block.text),
+            _ if is_unmarked_scenario(&blocks[at..]) || is_html_scenario(block.text) => {
+                almost_scenario(source, block.text)
+            }
             Shape::Bullet | Shape::Paragraph { .. } => malformed_heading(source, buried_heading(block.text)?),
             _ => return None,
         })
@@ -115,6 +118,26 @@ pub(super) fn gherkin<'b>(source: &'b Source, blocks: &'b [Block]) -> impl Itera
     blocks.iter().filter(is_gherkin).map(|block| {
         Diagnostic::error("gherkin_fence", source, block.text, "this Gherkin is in no scenario, so nothing would check it")
             .with_help("put it under a `#### Scenario: …` heading, or mark the fence as `text` if it is only an illustration")
+    })
+}
+
+/// An error for each table of scenarios among blocks that are not under `Scenarios`.
+pub(super) fn scenario_tables<'b>(
+    source: &'b Source,
+    blocks: &'b [Block],
+) -> impl Iterator<Item = Diagnostic> + 'b {
+    let is_header = |block: &&Block| {
+        let columns = Columns::of(block.text);
+        ["id", "when", "then"].iter().all(|name| columns.position(name).is_some())
+    };
+    blocks.iter().filter(|block| block.is_row()).filter(is_header).map(|block| {
+        Diagnostic::error(
+            "step_outside_scenario",
+            source,
+            block.text,
+            "these rows look like scenarios, but are not read as such",
+        )
+        .with_help("put the table under `## Scenarios`")
     })
 }
 
@@ -181,6 +204,12 @@ fn buried_heading(text: &str) -> Option<&str> {
     let in_code = inline::ends_in_code(before);
     (is_stuck && !in_code && matches!(Title::of(line::hashes(heading)?.title), Title::Scenario(_)))
         .then_some(heading)
+}
+
+fn is_html_scenario(text: &str) -> bool {
+    let tag = text.strip_prefix("<h").filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    tag.and_then(|rest| rest.split_once('>'))
+        .is_some_and(|(_, title)| matches!(Title::of(title), Title::Scenario(_)))
 }
 
 /// Whether the first block is a plain line `Scenario: …`. In Chinese and Japanese that is common prose.

@@ -187,6 +187,7 @@ impl<'a> Outline<'a> {
         item.read_statement(prose);
         item.read(steps);
         self.document.diagnostics.extend(loose::gherkin(self.source, prose));
+        self.document.diagnostics.extend(loose::scenario_tables(self.source, prose));
         let statement = match (body.first(), body.last()) {
             (Some(first), Some(last)) => line::span(self.source.text, first.raw, last.raw),
             _ => &title[title.len()..],
@@ -208,6 +209,9 @@ impl<'a> Outline<'a> {
             Title::Tables(tables) => Some((tables, depth == 0)),
             _ => None,
         });
+        if tables.is_none() {
+            diagnostics.extend(loose::scenario_tables(self.source, blocks));
+        }
         if let Some((tables, is_top)) = tables {
             self.tables.read(tables, is_top, blocks, &mut self.group.entries, diagnostics);
         }

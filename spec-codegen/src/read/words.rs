@@ -163,6 +163,13 @@ pub(super) fn bold_capitals(text: &str) -> Option<&str> {
     (capitals > 1 && !word.contains(|c: char| c.is_lowercase() || c == '`')).then_some(word)
 }
 
+/// GIVEN, WHEN or THEN in capitals, where only marks such as a bracket or an emoji keep it from opening `text`.
+pub(super) fn dressed_keyword(text: &str) -> Option<&str> {
+    let start = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let word = start.split(|c: char| !c.is_alphanumeric()).next()?;
+    ["GIVEN", "WHEN", "THEN"].contains(&word).then_some(word)
+}
+
 /// A hint that offers the nearest of `names`. Only the first few count, so that many errors take linear time.
 pub(super) fn did_you_mean<'n>(typed: &str, names: impl Iterator<Item = &'n str>) -> Option<String> {
     diagnostic::nearest(typed, names.take(200)).map(|near| format!("did you mean `{near}`?"))

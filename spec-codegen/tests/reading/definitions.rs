@@ -53,6 +53,7 @@ fn what_no_phrase_takes_is_an_error() {
     check("# Phrases\n- a\n- b", &["outside_phrase at 2"]);
     check("## THNE a\n- b", &["outside_phrase at 1"]);
     check("## AND a\n- b", &["outside_phrase at 1"]);
+    check("#### Scenario: S\nWhen a\nThen b", &["outside_phrase at 1"]);
     check("**THEN** a", &["outside_phrase at 1"]);
     check("## THEN a\n- b\n\n##THEN c\n- d", &["THEN a = THEN b", "malformed_heading at 4"]);
     for more in ["  - c", "| c |", "  THNE c", "  <!-- old --> \n  c"] {

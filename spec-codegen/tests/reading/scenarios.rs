@@ -138,6 +138,9 @@ fn what_looks_like_a_scenario_is_an_error_where_it_is() {
     check("It works.#### Scenario: S", "c::r: error\nmalformed_heading at 4");
     check("Both ` ``` ` and `#### Scenario: S` are code.", "c::r:");
     check("\\#### Scenario: S", "c::r: error\nmalformed_heading at 4");
+    check("<h4>Scenario: S</h4>", "c::r: error\nmalformed_heading at 4");
+    check("## Tests\n| ID | When | Then |\n| s | a | b |", "c::r:\nstep_outside_scenario at 5");
+    check("| id | when | then |\n| s | a | b |", "c::r:\nstep_outside_scenario at 4");
     check("## Scenaro: S\nProse.", "c::r:\nmalformed_heading at 4");
     check("## Notes\n```gherkin\nWhen a\n```", "c::r:\ngherkin_fence at 5");
 }

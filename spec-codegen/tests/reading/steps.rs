@@ -111,6 +111,8 @@ fn commentary_changes_nothing() {
 
 #[test]
 fn anything_else_is_a_stray() {
+    check_after("\n✅ THEN c", "; stray ✅ THEN c");
+    check_after("\n`THEN` c", "; stray `THEN` c");
     check_after("- c", "; stray c");
     check_after("- <!-- old --> c", "; stray c");
     check_after("  - and c", "; stray and c");
