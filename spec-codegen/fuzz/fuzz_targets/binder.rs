@@ -13,7 +13,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for item in contract.items() {
         match item.check() {
             Ok(Check::Steps(steps)) => {
-                let has = |test: fn(&Op) -> bool| steps.iter().flat_map(|step| step.ops).any(|op| op.any(&test));
+                let has =
+                    |test: fn(&Op) -> bool| steps.iter().flat_map(|step| step.ops).any(|op| op.any(&test));
                 assert!(has(|op| matches!(op, Op::Run(_) | Op::RunLine(_) | Op::Script(..))));
                 assert!(has(|op| op.to_string().starts_with("check")));
                 item.mutants();

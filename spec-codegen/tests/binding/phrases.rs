@@ -1,6 +1,9 @@
 //! A project's own phrases: how they are chosen, what they expand to, and which are errors.
 
-use crate::support::{check, refuse};
+use spec_codegen::contract::{Contract, Layout};
+use spec_codegen::source::Arena;
+
+use crate::support::{check, outcome, refuse};
 
 const RUN: &str = "WHEN `c` runs\n";
 
@@ -102,4 +105,20 @@ fn a_bad_phrase_is_an_error_and_proves_nothing() {
     for body in ["echo $a", "echo \"${a%.md}\"", "echo ${#a}"] {
         check(&script("a", body), &format!("{RUN}THEN ok 1"), "run `c`; {script a=1; it exits 0}");
     }
+}
+
+#[test]
+fn a_rust_function_runs_aside_unless_it_is_the_action() {
+    let root = tempfile::tempdir().unwrap();
+    let function =
+        |keyword, name| format!("/// {keyword} {name}\npub fn {name}(world: &mut World) -> Result {{}}\n");
+    let bindings = [function("GIVEN", "a"), function("WHEN", "b"), function("THEN", "c")].concat();
+    std::fs::write(root.path().join("bindings.rs"), bindings).unwrap();
+    std::fs::write(root.path().join("spec.md"), "#### Scenario: S\nGIVEN a\nWHEN b\nTHEN c and it exits 0")
+        .unwrap();
+    let layout =
+        Layout { root: root.path(), specs: &[".".to_owned()], steps: &[], changes: &[], suite: Some(".") };
+    let arena = Arena::new();
+    let found = outcome(&Contract::load(&arena, layout).items()[0]);
+    assert_eq!(found.replace("call the Rust function ", ""), "{`a`}; `b`; {`c`}; it exits 0");
 }
