@@ -116,6 +116,16 @@ impl Call {
         }
     }
 
+    /// As text it goes to stderr, where it is seen even when stdout is stored.
+    pub(crate) fn refuse(&self, refusal: &Refusal) -> Answer {
+        let answer = self.answer(refusal);
+        if self.wants_json {
+            answer
+        } else {
+            Answer { output: String::new(), aside: answer.output, ..answer }
+        }
+    }
+
     fn render(&self, data: &impl Data) -> Answer {
         let exit = data.exit();
         let hints: Vec<_> = data.hints().into_iter().map(|hint| hint.under(&self.changes)).collect();

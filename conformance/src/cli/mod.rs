@@ -76,7 +76,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
             format_revision: doctor::health::format_revision(),
         }),
         None => call(cli.json)
-            .answer(&Refusal::new("usage", "no verb was given").with_hint("spk --help", "lists them")),
+            .refuse(&Refusal::new("usage", "no verb was given").with_hint("spk --help", "lists them")),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "spk", &mut script);
@@ -85,10 +85,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         #[cfg(feature = "mcp")]
         Some(Command::Mcp) => match crate::mcp::serve(&call(true).place) {
             Ok(()) => return ExitCode::SUCCESS,
-            Err(error) => {
-                let aside = format!("error: cannot serve: {error}\n");
-                Answer { aside, ..Answer::plain(Exit::NothingJudged, String::new()) }
-            }
+            Err(error) => call(false).refuse(&Refusal::new("mcp", format!("cannot serve: {error}"))),
         },
         Some(Command::Verb(verb)) if verb.is_watched() => watch::repeat(&verb, call(cli.json)),
         Some(Command::Verb(verb)) => {
@@ -116,15 +113,18 @@ fn print(answer: &Answer) -> ExitCode {
 }
 
 fn write(answer: &Answer) -> std::io::Result<()> {
-    let _ = std::io::stderr().write_all(answer.aside.as_bytes());
-    let mut stdout = std::io::stdout().lock();
-    let is_plain = anstream::AutoStream::choice(&stdout) == anstream::ColorChoice::Never;
-    if is_plain && answer.output.contains('\x1b') {
-        stdout.write_all(anstream::adapter::strip_str(&answer.output).to_string().as_bytes())?;
+    let _ = write_styled(std::io::stderr().lock(), &answer.aside);
+    write_styled(std::io::stdout().lock(), &answer.output)
+}
+
+/// Styles are taken out in one pass, as a stream that strips them would write each piece by itself.
+fn write_styled(mut stream: impl anstream::stream::RawStream, text: &str) -> std::io::Result<()> {
+    if text.contains('\x1b') && anstream::AutoStream::choice(&stream) == anstream::ColorChoice::Never {
+        stream.write_all(anstream::adapter::strip_str(text).to_string().as_bytes())?;
     } else {
-        stdout.write_all(answer.output.as_bytes())?;
+        stream.write_all(text.as_bytes())?;
     }
-    stdout.flush()
+    stream.flush()
 }
 
 impl Data for Version {

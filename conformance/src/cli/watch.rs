@@ -11,7 +11,7 @@ use notify::{RecursiveMode, Watcher};
 use spec_codegen::emit;
 use spec_codegen::fingerprint::Fingerprint;
 
-use crate::answer::{Answer, Call, Exit, Refusal};
+use crate::answer::{Answer, Call, Refusal};
 use crate::verbs::Verb;
 
 /// An editor saves a file in several steps.
@@ -30,10 +30,7 @@ pub(super) fn repeat(verb: &Verb, mut call: Call) -> Answer {
             return Answer::plain(answer.exit, String::new());
         }
         if let Err(error) = wait(&root, || written_by_hand(&root) != before) {
-            return Answer {
-                exit: Exit::NothingJudged,
-                ..call.answer(&Refusal::new("watch", format!("cannot watch the project: {error}")))
-            };
+            return call.refuse(&Refusal::new("watch", format!("cannot watch the project: {error}")));
         }
         call.started = Instant::now();
     }

@@ -3,7 +3,6 @@
 use rayon::prelude::*;
 use spec_codegen::contract::{Check, Problem};
 use spec_codegen::diagnostic::Diagnostic;
-use spec_codegen::read::fingerprint;
 
 use super::checks::is_proposed;
 use super::{Findings, Run};
@@ -168,7 +167,7 @@ impl<'c> Findings<'c> {
         if listed.peek().is_none() {
             return;
         }
-        let text = fingerprint(entry).to_string();
+        let text = self.survey.text(result.at);
         match (kind, listed.find(|listed| listed.text == text)) {
             (Kind::Pin, Some(_)) => {}
             (Kind::Pin, None) => {

@@ -43,11 +43,13 @@ pub(crate) enum Move {
 struct View(HashMap<String, Vec<String>>);
 
 impl View {
-    fn of<'e>(entries: impl IntoIterator<Item = &'e spec::Entry<'e>>) -> Self {
+    fn of(entries: &[spec::Entry]) -> Self {
+        Self::of_texts(entries.iter().map(|entry| (entry.id, fingerprint(entry).to_string())))
+    }
+
+    fn of_texts<'e>(texts: impl Iterator<Item = (&'e str, String)>) -> Self {
         let mut view = Self::default();
-        for entry in entries {
-            view.0.entry(entry.id.to_owned()).or_default().push(fingerprint(entry).to_string());
-        }
+        texts.for_each(|(id, text)| view.0.entry(id.to_owned()).or_default().push(text));
         view
     }
 
@@ -77,8 +79,9 @@ impl Run<'_> {
     pub(super) fn lock_changes(&self) -> Vec<Change> {
         let (survey, lock) = (&self.found.survey, &self.found.lock);
         let locked: HashSet<&str> = lock.entries.iter().map(|entry| entry.id.as_str()).collect();
-        let current =
-            View::of(survey.items.iter().map(|item| item.entry).filter(|entry| locked.contains(entry.id)));
+        let ids =
+            survey.items.iter().map(|item| item.entry.id).zip(0..).filter(|(id, _)| locked.contains(id));
+        let current = View::of_texts(ids.map(|(id, at)| (id, survey.text(at))));
         let is_other_views = self.other_views(&current);
         // Entries whose text no longer stands under their id, by that text.
         let mut adrift: HashMap<(Kind, String), Vec<&Entry>> = HashMap::new();
@@ -94,7 +97,7 @@ impl Run<'_> {
                 _ => Some(Kind::Waiver),
             };
             let wanted = kind.map(|kind| {
-                let text = fingerprint(survey.items[result.at].entry).to_string();
+                let text = survey.text(result.at);
                 Entry { id: result.id.to_string(), kind, text, reason: None }
             });
             // A pin outlasts a skip, so that an edit made meanwhile is still noticed.

@@ -20,7 +20,7 @@ use spec_codegen::contract::Contract;
 use spec_codegen::diagnostic::Diagnostic;
 use spec_codegen::source::Arena;
 
-pub(crate) use order::{Order, Running, Shard, Waiving};
+pub(crate) use order::{Order, Programs, Running, Shard, TestReports, Waiving};
 
 use crate::answer::Refusal;
 use crate::evidence::TestRun;

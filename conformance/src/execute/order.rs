@@ -43,6 +43,22 @@ pub(crate) struct Running {
     cases: Option<NonZeroU32>,
 }
 
+/// The programs that a command line replaces.
+#[derive(Debug, clap::Args)]
+pub(crate) struct Programs {
+    /// Run COMMAND wherever a scenario runs NAME; may be repeated
+    #[arg(long, value_name = "NAME=COMMAND", value_parser = name_and_command)]
+    program: Vec<(String, String)>,
+}
+
+/// Reports that stand in for the project's test commands.
+#[derive(Debug, clap::Args)]
+pub(crate) struct TestReports {
+    /// Judge linked tests by these reports, and run no `[[tests]]` command; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub(crate) test_report: Vec<String>,
+}
+
 /// Whether `accept` adds waivers.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub(crate) struct Waiving {
@@ -83,6 +99,18 @@ impl Order {
         let flags = changes.chain(programs).chain(reports).chain(seed).chain(cases);
         flags.fold(project.command().to_owned(), |line, flag| format!("{line} {}", words::join([flag])))
     }
+}
+
+impl Programs {
+    /// Of two with one name the later counts, as is usual for flags.
+    pub(crate) fn latest_first(&self) -> Vec<(String, String)> {
+        self.program.iter().rev().cloned().collect()
+    }
+}
+
+fn name_and_command(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').filter(|(name, command)| !name.is_empty() && !command.trim().is_empty());
+    parts.map(|(name, command)| (name.to_owned(), command.to_owned())).ok_or("write NAME=COMMAND")
 }
 
 impl Waiving {

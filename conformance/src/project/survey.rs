@@ -1,16 +1,19 @@
 //! All that is known about a contract before anything runs: the chosen items, their checks and their links.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use spec_codegen::contract::{self, Check, Contract, Item, Problem};
 use spec_codegen::diagnostic::Diagnostic;
+use spec_codegen::fingerprint::Fingerprint;
+use spec_codegen::read::fingerprint;
 use spec_codegen::read::open_changes;
 use spec_codegen::source::Arena;
 use spec_codegen::spec::Entry;
 
 use super::{Project, filter};
 use crate::answer::Refusal;
-use crate::evidence::{LinkedTest, Links};
+use crate::evidence::{LinkedTest, Links, shortest_links};
 
 /// Which items a verb is about.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -46,6 +49,8 @@ pub(crate) struct Survey<'c> {
     /// The items that others rest on, by id.
     properties: HashMap<&'c str, usize>,
     links: Links,
+    /// The fingerprint of each of `items`, once something has asked for it.
+    texts: Vec<OnceLock<Fingerprint>>,
 }
 
 impl<'c> Survey<'c> {
@@ -91,7 +96,8 @@ impl<'c> Survey<'c> {
             }
         }
         let diagnostics = [contract.diagnostics.clone(), about_links].concat();
-        let mut survey = Self { items, chosen, diagnostics, properties, links, ..Self::default() };
+        let texts = vec![OnceLock::new(); items.len()];
+        let mut survey = Self { items, chosen, diagnostics, properties, links, texts, ..Self::default() };
         narrow(&mut survey);
         survey.bind();
         Ok(survey)
@@ -104,6 +110,16 @@ impl<'c> Survey<'c> {
 
     pub(crate) fn links(&self, at: usize) -> &[LinkedTest] {
         self.links.of(at)
+    }
+
+    /// The fingerprint of an item's text, as the lock spells it.
+    pub(crate) fn text(&self, at: usize) -> String {
+        self.texts[at].get_or_init(|| fingerprint(self.items[at].entry)).to_string()
+    }
+
+    /// For each item, what to write after `spec:` above a test.
+    pub(crate) fn shortest_links(&self) -> Vec<String> {
+        shortest_links(&self.items.iter().map(|item| item.entry).collect::<Vec<_>>())
     }
 
     /// The properties that an item rests on.

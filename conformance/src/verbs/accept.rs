@@ -8,7 +8,7 @@ use spec_codegen::diagnostic::Diagnostic;
 use super::planned::Planned;
 use crate::answer::{Answer, Call, Data, Hint, Refusal, Warning};
 use crate::execute::ledger::{Change, Move};
-use crate::execute::{Order, Running, Waiving};
+use crate::execute::{Order, Running, TestReports, Waiving};
 use crate::judgement::{Judged, Verdict};
 use crate::lock::{self, Entry, Kind};
 use crate::plan::Verb;
@@ -24,9 +24,8 @@ pub(crate) struct Args {
     pub(super) selection: Selection,
     #[command(flatten)]
     waiving: Waiving,
-    /// Judge linked tests by these reports, and run no [[tests]] command; may be repeated
-    #[arg(long, value_name = "GLOB")]
-    test_report: Vec<String>,
+    #[command(flatten)]
+    test_reports: TestReports,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -47,7 +46,7 @@ impl Args {
         let order = Order {
             selection: self.selection.clone(),
             running: self.running.clone(),
-            test_reports: self.test_report.clone(),
+            test_reports: self.test_reports.test_report.clone(),
             waiving: self.waiving.clone(),
             ..Order::default()
         };

@@ -6,10 +6,8 @@ use spec_codegen::diagnostic::Diagnostic;
 use spec_codegen::read::plain;
 use spec_codegen::script::{self, Op};
 use spec_codegen::source::Arena;
-use spec_codegen::spec::Entry;
 
 use crate::answer::{Answer, Call, Data, Exit, Hint, Refusal};
-use crate::evidence::shortest_links;
 use crate::project::Project;
 use crate::project::survey::{Selection, Survey};
 use crate::report::text::{FAINT, STRONG, Text};
@@ -62,7 +60,7 @@ impl Args {
         let (project, arena) = (Project::open(&call.place)?, Arena::new());
         let contract = project.contract(&arena, &self.selection.changes.change)?;
         let survey = Survey::of(&project, &contract, &self.selection)?;
-        let links = shortest_links(&survey.items.iter().map(|item| item.entry).collect::<Vec<&Entry>>());
+        let links = survey.shortest_links();
         let items: Vec<_> =
             survey.chosen.iter().map(|&at| explained(&survey, at, links[at].clone())).collect();
         let is_elsewhere = |path: &str| {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::planned::Planned;
 use crate::answer::{Answer, Call, Refusal};
-use crate::execute::{Order, Running};
+use crate::execute::{Order, Running, TestReports};
 use crate::plan::Verb;
 use crate::project::survey::{Changes, Selection};
 use crate::report::Reports;
@@ -18,9 +18,8 @@ pub(crate) struct Args {
     /// Judge the --json output of shards, and run nothing
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "test_report")]
     results: Vec<PathBuf>,
-    /// Judge linked tests by these reports, and run no [[tests]] command; may be repeated
-    #[arg(long, value_name = "GLOB")]
-    test_report: Vec<String>,
+    #[command(flatten)]
+    test_reports: TestReports,
     #[command(flatten)]
     reports: Reports,
     #[command(flatten)]
@@ -34,7 +33,7 @@ impl Args {
         let order = Order {
             selection: Selection { filters: Vec::new(), changes: self.changes.clone() },
             running: self.running.clone(),
-            test_reports: self.test_report.clone(),
+            test_reports: self.test_reports.test_report.clone(),
             results: self.results.clone(),
             ..Order::default()
         };

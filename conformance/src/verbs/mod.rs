@@ -52,7 +52,7 @@ impl Verb {
             Self::Explain(args) => args.run(call),
             Self::Suggest(args) => args.run(call),
         };
-        answer.unwrap_or_else(|refusal| call.answer(&refusal))
+        answer.unwrap_or_else(|refusal| call.refuse(&refusal))
     }
 
     /// Whether a pipe gets the envelope unasked, as specodelic's clients expect.

@@ -7,7 +7,7 @@ use spec_codegen::script::words;
 use super::planned::Planned;
 use crate::answer::{Answer, Call, Data, Exit, Hint, Refusal, Warning};
 use crate::execute::mutants::Tried;
-use crate::execute::{Order, Running};
+use crate::execute::{Order, Programs, Running};
 use crate::plan::Verb;
 use crate::project::survey::Selection;
 use crate::report::Reports;
@@ -19,9 +19,8 @@ use crate::report::text::{BAD, GOOD, STRONG, Text, counted};
 pub(crate) struct Args {
     #[command(flatten)]
     pub(super) selection: Selection,
-    /// Run COMMAND wherever a scenario runs NAME; may be repeated
-    #[arg(long, value_name = "NAME=COMMAND", value_parser = super::conformance::program)]
-    program: Vec<(String, String)>,
+    #[command(flatten)]
+    programs: Programs,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -40,7 +39,7 @@ impl Args {
         let order = Order {
             selection: self.selection.clone(),
             running: self.running.clone(),
-            programs: self.program.iter().rev().cloned().collect(),
+            programs: self.programs.latest_first(),
             ..Order::default()
         };
         self.planned.carry_out(Verb::Mutate, call, &order, &Reports::default(), |run| {

@@ -9,7 +9,6 @@ use spec_codegen::source::Arena;
 use spec_codegen::spec::Entry;
 
 use crate::answer::{Answer, Call, Data, Exit, Hint, Refusal};
-use crate::evidence::shortest_links;
 use crate::lock::{Kind, Lock};
 use crate::project::Project;
 use crate::project::survey::{Selection, Survey};
@@ -69,7 +68,7 @@ impl Args {
         let (project, arena) = (Project::open(&call.place)?, Arena::new());
         let contract = project.contract(&arena, &self.selection.changes.change)?;
         let survey = Survey::of(&project, &contract, &self.selection)?;
-        let links = shortest_links(&survey.items.iter().map(|item| item.entry).collect::<Vec<&Entry>>());
+        let links = survey.shortest_links();
         let unbound = survey.chosen.iter().filter(|&&at| survey.is_unbound(at));
         let (items, links): (Vec<_>, Vec<_>) = unbound.map(|&at| (survey.items[at], &links[at])).unzip();
         let lock = Lock::read(project.root()).map_err(Diagnostic::from)?;

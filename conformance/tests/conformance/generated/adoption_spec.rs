@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 6290339ce6a09ebb
+// Digest of this part and its source: 12183c191b2c31e8
 static PART_1: &[Item] = &[
     Item {
         id: "adoption::a_starting_config::each_runner_is_recognised::1",
@@ -1019,7 +1019,7 @@ static PART_1: &[Item] = &[
     Item {
         id: "adoption::the_next_step::a_filter_for_an_item_of_an_open_change_names_that_change",
         line: 195,
-        fingerprint: "22e7c3064780e5d0",
+        fingerprint: "616e10a1864b17bf",
         properties: &[],
         check: Steps(
             &[
@@ -1051,10 +1051,10 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 199,
-                    text: "- **THEN** it exits 2 and stdout contains `--change add-carts`",
+                    text: "- **THEN** it exits 2 and stderr contains `--change add-carts`",
                     ops: &[
                         Exits(Fixed("2")),
-                        Output(Stdout, Containing(Fixed("--change add-carts"))),
+                        Output(Stderr, Containing(Fixed("--change add-carts"))),
                     ],
                 },
             ],

@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: a7d81feabcdb5f57
+// Digest of this part and its source: cc5782cd42ebfc18
 static PART_1: &[Item] = &[
     Item {
         id: "gate::pins::proof_needs_a_pin",
@@ -533,7 +533,7 @@ static PART_1: &[Item] = &[
                     ops: &[
                         Exits(Fixed("2")),
                         Output(
-                            Stdout,
+                            Stderr,
                             Containing(Fixed("needs a filter and a --reason")),
                         ),
                         Unchanged,
@@ -929,7 +929,7 @@ static PART_1: &[Item] = &[
     Item {
         id: "gate::waivers::an_error_leaves_the_lock_alone",
         line: 129,
-        fingerprint: "501f0f0e8055a5a0",
+        fingerprint: "27eea6e19bae111b",
         properties: &[],
         check: Steps(
             &[
@@ -981,11 +981,11 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 133,
-                    text: "- **THEN** it exits 1, stdout contains `conformance.lock is unchanged`, and the workspace is unchanged",
+                    text: "- **THEN** it exits 1, stderr contains `conformance.lock is unchanged`, and the workspace is unchanged",
                     ops: &[
                         Exits(Fixed("1")),
                         Output(
-                            Stdout,
+                            Stderr,
                             Containing(Fixed("conformance.lock is unchanged")),
                         ),
                         Unchanged,
@@ -1064,7 +1064,7 @@ static PART_1: &[Item] = &[
     Item {
         id: "gate::the_release_verdict::it_takes_no_filter",
         line: 151,
-        fingerprint: "b22a86e92a6c3fd9",
+        fingerprint: "1a2d9e0fe7f68a68",
         properties: &[],
         check: Steps(
             &[
@@ -1082,24 +1082,15 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 153,
-                    text: "- **WHEN** `spk gate by_name --json` runs",
-                    ops: &[
-                        Run(
-                            &[
-                                Fixed("spk"),
-                                Fixed("gate"),
-                                Fixed("by_name"),
-                                Fixed("--json"),
-                            ],
-                        ),
-                    ],
+                    text: "- **WHEN** `spk gate by_name` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("gate"), Fixed("by_name")])],
                 },
                 Step {
                     line: 154,
                     text: "- **THEN** it refuses with `by_name`",
                     ops: &[
                         Exits(Fixed("2")),
-                        Output(Stdout, Containing(Fixed("by_name"))),
+                        Output(Stderr, Containing(Fixed("by_name"))),
                     ],
                 },
             ],
@@ -1158,7 +1149,7 @@ static PART_1: &[Item] = &[
     Item {
         id: "gate::the_release_verdict::the_build_fails",
         line: 165,
-        fingerprint: "dec4481cad263739",
+        fingerprint: "535d0e448edfc168",
         properties: &[],
         check: Steps(
             &[
@@ -1191,10 +1182,10 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 169,
-                    text: "- **THEN** it exits 1, and stdout contains `no compiler`",
+                    text: "- **THEN** it exits 1, and stderr contains `no compiler`",
                     ops: &[
                         Exits(Fixed("1")),
-                        Output(Stdout, Containing(Fixed("no compiler"))),
+                        Output(Stderr, Containing(Fixed("no compiler"))),
                     ],
                 },
             ],
@@ -1284,7 +1275,7 @@ static PART_1: &[Item] = &[
                     text: "- **THEN** it refuses with `merge conflict`",
                     ops: &[
                         Exits(Fixed("2")),
-                        Output(Stdout, Containing(Fixed("merge conflict"))),
+                        Output(Stderr, Containing(Fixed("merge conflict"))),
                     ],
                 },
             ],
@@ -1477,7 +1468,7 @@ static PART_1: &[Item] = &[
                     text: "- **THEN** it refuses with `<reason>`",
                     ops: &[
                         Exits(Fixed("2")),
-                        Output(Stdout, Containing(Fixed("a shard is missing"))),
+                        Output(Stderr, Containing(Fixed("a shard is missing"))),
                     ],
                 },
             ],
@@ -1568,7 +1559,7 @@ static PART_1: &[Item] = &[
                     text: "- **THEN** it refuses with `<reason>`",
                     ops: &[
                         Exits(Fixed("2")),
-                        Output(Stdout, Containing(Fixed("already has a result"))),
+                        Output(Stderr, Containing(Fixed("already has a result"))),
                     ],
                 },
             ],
@@ -1670,7 +1661,7 @@ static PART_1: &[Item] = &[
                     text: "- **THEN** it refuses with `other specs`",
                     ops: &[
                         Exits(Fixed("2")),
-                        Output(Stdout, Containing(Fixed("other specs"))),
+                        Output(Stderr, Containing(Fixed("other specs"))),
                     ],
                 },
             ],
@@ -1769,7 +1760,7 @@ static PART_1: &[Item] = &[
                     text: "- **THEN** it refuses with `this checkout is at`",
                     ops: &[
                         Exits(Fixed("2")),
-                        Output(Stdout, Containing(Fixed("this checkout is at"))),
+                        Output(Stderr, Containing(Fixed("this checkout is at"))),
                     ],
                 },
             ],
@@ -1869,7 +1860,7 @@ static PART_1: &[Item] = &[
                     text: "- **THEN** it refuses with `modified files`",
                     ops: &[
                         Exits(Fixed("2")),
-                        Output(Stdout, Containing(Fixed("modified files"))),
+                        Output(Stderr, Containing(Fixed("modified files"))),
                     ],
                 },
             ],
@@ -1966,7 +1957,7 @@ static PART_1: &[Item] = &[
                     text: "- **THEN** it refuses with `--program`",
                     ops: &[
                         Exits(Fixed("2")),
-                        Output(Stdout, Containing(Fixed("--program"))),
+                        Output(Stderr, Containing(Fixed("--program"))),
                     ],
                 },
             ],

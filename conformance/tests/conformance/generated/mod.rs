@@ -16,7 +16,7 @@ pub static SUITE: Suite = Suite {
     root: "./..",
     folders: &["openspec/specs", "specs"],
     files: &["openspec/steps.md", "conformance.toml"],
-    digest: "5630ba842ee582d5",
+    digest: "3eeb43577b5917a0",
     regenerate: "cargo xtask conformance",
     fixtures: "conformance/fixtures",
     timeout_ms: 30000,

@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 2a0b4e6aadbc9f83
+// Digest of this part and its source: 4cd107c9fbeadd98
 static PART_1: &[Item] = &[
     Item {
         id: "running::verdicts::a_failure_says_where_what_and_how_to_run_it_again",
@@ -442,7 +442,7 @@ static PART_1: &[Item] = &[
     Item {
         id: "running::filters::one_filter_of_two_picks_nothing",
         line: 80,
-        fingerprint: "34409ea009c34ecc",
+        fingerprint: "ae23e133f90865cc",
         properties: &[],
         check: Steps(
             &[
@@ -474,10 +474,10 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 83,
-                    text: "- **THEN** it exits 2, and stdout contains ``did you mean `at_night`?``",
+                    text: "- **THEN** it exits 2, and stderr contains ``did you mean `at_night`?``",
                     ops: &[
                         Exits(Fixed("2")),
-                        Output(Stdout, Containing(Fixed("did you mean `at_night`?"))),
+                        Output(Stderr, Containing(Fixed("did you mean `at_night`?"))),
                     ],
                 },
             ],
@@ -540,7 +540,7 @@ static PART_1: &[Item] = &[
     Item {
         id: "running::programs_and_config::a_program_that_nothing_names",
         line: 95,
-        fingerprint: "863a015f9c357f4f",
+        fingerprint: "b97cf93486527adf",
         properties: &[],
         check: Steps(
             &[
@@ -572,8 +572,8 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 98,
-                    text: "- **THEN** it exits 2, and stdout contains `ecko`",
-                    ops: &[Exits(Fixed("2")), Output(Stdout, Containing(Fixed("ecko")))],
+                    text: "- **THEN** it exits 2, and stderr contains `ecko`",
+                    ops: &[Exits(Fixed("2")), Output(Stderr, Containing(Fixed("ecko")))],
                 },
             ],
         ),
@@ -581,7 +581,7 @@ static PART_1: &[Item] = &[
     Item {
         id: "running::programs_and_config::a_misspelt_setting",
         line: 100,
-        fingerprint: "df5169b13604c934",
+        fingerprint: "ac62802a09a70059",
         properties: &[],
         check: Steps(
             &[
@@ -609,11 +609,11 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 104,
-                    text: "- **THEN** it exits 2, stdout contains `conformance.toml:1`, and stdout contains `timout`",
+                    text: "- **THEN** it exits 2, stderr contains `conformance.toml:1`, and stderr contains `timout`",
                     ops: &[
                         Exits(Fixed("2")),
-                        Output(Stdout, Containing(Fixed("conformance.toml:1"))),
-                        Output(Stdout, Containing(Fixed("timout"))),
+                        Output(Stderr, Containing(Fixed("conformance.toml:1"))),
+                        Output(Stderr, Containing(Fixed("timout"))),
                     ],
                 },
             ],
@@ -673,7 +673,7 @@ static PART_1: &[Item] = &[
     Item {
         id: "running::programs_and_config::no_specs",
         line: 112,
-        fingerprint: "41e3bb7973b6a30a",
+        fingerprint: "7b780d87de0d754c",
         properties: &[],
         check: Steps(
             &[
@@ -701,10 +701,10 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 116,
-                    text: "- **THEN** it exits 2, and stdout contains `spk new`",
+                    text: "- **THEN** it exits 2, and stderr contains `spk new`",
                     ops: &[
                         Exits(Fixed("2")),
-                        Output(Stdout, Containing(Fixed("spk new"))),
+                        Output(Stderr, Containing(Fixed("spk new"))),
                     ],
                 },
             ],
