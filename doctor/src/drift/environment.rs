@@ -100,7 +100,12 @@ pub(crate) fn computed_read<'a>(project: &'a Project, name: &str) -> Option<Ment
     let is_glued = |it: &Mention| {
         it.before.ends_with(['"', '\'', '`']) && regex!(r#"^(?:["'] *\+|\$?\{|%s)"#).is_match(it.after)
     };
-    reader.or_else(|| prefixes.find_map(|prefix| project.mentions(prefix).find(is_glued)))
+    // One that is only printed is no read.
+    let may_be_read = |it: &Mention| {
+        regex!("[eE]nv|ENV").is_match(it.before)
+            || !regex!(r"(?:print|echo|log|out)[^(]*\(").is_match(it.before)
+    };
+    reader.or_else(|| prefixes.find_map(|prefix| project.mentions(prefix).filter(is_glued).find(may_be_read)))
 }
 
 fn reads_in_source(file: &File) -> Vec<Read<'_>> {

@@ -72,6 +72,7 @@ fn a_variable_is_told_from_other_capitals() {
 #[test]
 fn a_variable_whose_name_is_put_together_is_unchecked() {
     check(&[("a.py", "os.getenv(f'APP_{key}')")], &[("- env: `APP_PORT`", "APP_PORT UNCHECKED")]);
+    check(&[("a.py", "print(f'APP_{key}={value}')")], &[("- env: `APP_PORT`", "APP_PORT MISSING")]);
 }
 
 #[test]
@@ -80,6 +81,7 @@ fn a_file_is_in_the_tree_or_named_in_the_source() {
         ("src/store.py", "open(home / 'todo.json')  # not gone.json\n"),
         ("pages/llms.txt.ts", ""),
         ("data/a.csv", ""),
+        ("a.py", "'é'"),
         (".gitignore", "out.json\n"),
     ];
     for case in [
@@ -88,6 +90,7 @@ fn a_file_is_in_the_tree_or_named_in_the_source() {
         ("- file: `~/.config/todo.json` → the list", "~/.config/todo.json MATCH"),
         ("- data: `data/*.csv`", "data/*.csv MATCH"),
         ("- file: `llms.txt`", "llms.txt MATCH"),
+        ("- file: `//`", "// UNCHECKED"),
         ("- file: `out.json`", "out.json UNCHECKED"),
         ("- file: `gone.json`", "gone.json MISSING"),
         ("- file: `lib/store.py`", "lib/store.py MISSING"),

@@ -21,8 +21,7 @@ pub(super) fn judge(project: &Project, path: &str, claim: &Claim) -> Judgement {
     // The program may read or write it when it runs. Source that names a source file only misses it too.
     let name = name_of(pattern.trim_end_matches('/'));
     let is_source = Role::of_extension(extension_of(name)).is_some_and(Role::is_source);
-    let mut mentions =
-        project.mentions(name).filter(|it| it.file.role != Role::Config && !is_source && !name.is_empty());
+    let mut mentions = project.mentions(name).filter(|it| it.file.role != Role::Config && !is_source);
     if let Some(mention) =
         mentions.find(|it| !it.before.ends_with(['-', '.']) && (name.contains('.') || it.is_quoted()))
     {

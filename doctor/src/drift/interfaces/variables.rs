@@ -77,13 +77,12 @@ impl<'a> Comparison<'a> {
             return unchecked("it is only mentioned");
         }
         // With no label it may be a constant, and with one it may be in a list of names that is read in a loop.
+        let is_a_variable = claim.is_labelled || self.has_kin(name);
         let may_be_read = |it: &&Mention| match it.file.role {
             role if role.is_source() => {
-                !claim.is_labelled
-                    || it.is_quoted()
-                    || (it.before.trim().is_empty() && it.after.starts_with(':'))
+                !is_a_variable || it.is_quoted() || (it.before.trim().is_empty() && it.after.starts_with(':'))
             }
-            _ => !claim.is_labelled,
+            _ => !is_a_variable,
         };
         let in_tests = || {
             self.project.mentions_anywhere(name).find(|&it| it.file.is_test && environment::is_read_at(it))
@@ -101,10 +100,7 @@ impl<'a> Comparison<'a> {
                 .at([mention.place()])
         } else if is_ambient(name) || library.is_some() {
             unchecked("the system or a library reads it, if anything does")
-        } else if !claim.is_labelled
-            && !self.has_kin(name)
-            && !(claim.is_unlabelled && (name.contains('_') || self.has_variables))
-        {
+        } else if !is_a_variable && !(claim.is_unlabelled && (name.contains('_') || self.has_variables)) {
             unchecked("it may not be the name of an environment variable")
         } else {
             Verdict::Missing.because("no source or script reads it")

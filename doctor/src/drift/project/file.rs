@@ -157,6 +157,9 @@ impl File {
     /// Wherever the finder's text stands outside comments, and is no part of a longer word.
     pub(crate) fn mentions(&self, finder: &Finder) -> Vec<Mention<'_>> {
         let needle = finder.needle();
+        if needle.is_empty() {
+            return Vec::new();
+        }
         let in_word =
             |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
         let found = finder.find_iter(self.text.as_bytes()).map(|at| self.mention(at..at + needle.len()));
