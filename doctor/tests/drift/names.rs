@@ -62,6 +62,7 @@ fn a_variable_is_told_from_other_capitals() {
         ("- env: `REGION` ? default eu", "REGION UNCHECKED"),
         ("- env: GH Actions sets them", "prose"),
         ("- cfg: a settings class, with the key `A_USER`", "A_USER MISSING"),
+        ("- cfg: the key `A_USER`, and maybe `more` ?", "A_USER MISSING"),
         ("- `MAX_ROWS`", "MAX_ROWS UNCHECKED"),
         ("### The environment\nspans the WHOLE map", "prose"),
     ] {

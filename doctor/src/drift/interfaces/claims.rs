@@ -104,7 +104,8 @@ pub(super) fn read<'a>(line: &InterfaceLine<'a>) -> Vec<Claim<'a>> {
                 || regex!(r"^ *`?\?(?:$|[^A-Za-z])|^[ *]*[(\[](?:planned|future|later|todo|TODO|not yet)")
                     .is_match(after)
                 || gap.trim_end().ends_with('?') && first == 0
-                || [head, tail].iter().any(|part| part.trim_end().ends_with(" ?"))
+                || ((is_listing || !after.contains('`'))
+                    && [head, tail].iter().any(|part| part.trim_end().ends_with(" ?")))
                 || tail.trim_start().starts_with('?');
         }
     }
