@@ -110,8 +110,9 @@ fn a_bad_phrase_is_an_error_and_proves_nothing() {
 #[test]
 fn a_rust_function_runs_aside_unless_it_is_the_action() {
     let root = tempfile::tempdir().unwrap();
-    let function =
-        |keyword, name| format!("/// {keyword} {name}\npub fn {name}(world: &mut World) -> Result {{}}\n");
+    let function = |keyword, name| {
+        format!("/// {keyword} {name}\npub fn {name}(world: &mut World) -> Result {{ work(world) }}\n")
+    };
     let bindings = [function("GIVEN", "a"), function("WHEN", "b"), function("THEN", "c")].concat();
     std::fs::write(root.path().join("bindings.rs"), bindings).unwrap();
     std::fs::write(root.path().join("spec.md"), "#### Scenario: S\nGIVEN a\nWHEN b\nTHEN c and it exits 0")
