@@ -44,8 +44,8 @@ struct Suggestion<'s> {
     title: String,
     path: &'s str,
     line: u32,
-    /// What to write after `spec:` above a test.
-    link: &'s str,
+    /// What to write after `spec:` above a test. Nothing links to an item whose id is repeated.
+    link: Option<&'s str>,
     /// Whether the lock waives it, so that it does not close the gate.
     waived: bool,
     tests: Vec<Offered<'s>>,
@@ -99,7 +99,7 @@ impl<'s> Suggestion<'s> {
             title: plain(entry.title).into_owned(),
             path: entry.source.path,
             line: entry.line,
-            link,
+            link: Some(link).filter(|_| !entry.id_is_repeated),
             waived: lock
                 .of(entry.id)
                 .any(|held| held.kind == Kind::Waiver && held.text == fingerprint(entry).to_string()),
@@ -115,7 +115,10 @@ impl<'s> Suggestion<'s> {
         let comment = if Language::of(best.path) == Some(Language::Python) { "#" } else { "//" };
         text.gap();
         text.line(format_args!("{STRONG}{title}{STRONG:#}{waived}  {FAINT}{path}:{line}{FAINT:#}"));
-        text.line(format_args!("  {comment} spec: {link}"));
+        match link {
+            Some(link) => text.line(format_args!("  {comment} spec: {link}")),
+            None => text.line("  Another item has this title. Give each its own, and then link it."),
+        }
         for (Offered { name, path, line, weak }, rank) in tests.iter().zip(1..) {
             let mark = if *weak { "(weak) " } else { "" };
             text.line(format_args!("  {rank}. {mark}{name}  {FAINT}{path}:{line}{FAINT:#}"));
@@ -130,7 +133,7 @@ impl Data for Suggestions<'_> {
 
     fn write(&self, text: &mut Text) {
         // The rows of an Examples table have one link.
-        let scenarios = self.suggestions.chunk_by(|a, b| a.link == b.link);
+        let scenarios = self.suggestions.chunk_by(|a, b| a.link.is_some() && a.link == b.link);
         let mut shown: Vec<_> =
             scenarios.filter_map(|rows| rows.iter().find(|row| !row.tests.is_empty())).collect();
         // The end of a long list is what stays on the screen, so what closes the gate goes there.

@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 12183c191b2c31e8
+// Digest of this part and its source: c936173249efc8af
 static PART_1: &[Item] = &[
     Item {
         id: "adoption::a_starting_config::each_runner_is_recognised::1",
@@ -699,9 +699,9 @@ static PART_1: &[Item] = &[
         ),
     },
     Item {
-        id: "adoption::likely_tests::a_mistyped_link_is_an_error",
+        id: "adoption::likely_tests::a_repeated_title_gets_no_link_as_it_would_be_an_error",
         line: 120,
-        fingerprint: "445b630f16d2996b",
+        fingerprint: "17b1746b81af62ac",
         properties: &[],
         check: Steps(
             &[
@@ -712,6 +712,50 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 123,
+                    text: "- **AND** the spec",
+                    ops: &[
+                        File(
+                            Fixed("openspec/specs/demo/spec.md"),
+                            Fixed(
+                                "#### Scenario: Empty cart\n- **WHEN** a visit starts\n#### Scenario: Empty cart\n- **WHEN** an order is placed\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 130,
+                    text: "- **WHEN** `spk suggest demo` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("suggest"), Fixed("demo")])],
+                },
+                Step {
+                    line: 131,
+                    text: "- **THEN** stdout contains `Another item has this title`",
+                    ops: &[
+                        Output(Stdout, Containing(Fixed("Another item has this title"))),
+                    ],
+                },
+                Step {
+                    line: 132,
+                    text: "- **AND** stdout does not contain `spec: demo`",
+                    ops: &[Output(Stdout, Lacking(Fixed("spec: demo")))],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "adoption::likely_tests::a_mistyped_link_is_an_error",
+        line: 134,
+        fingerprint: "445b630f16d2996b",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 136,
+                    text: "- **GIVEN** the fixture `adoption-shop`",
+                    ops: &[Fixture(Fixed("adoption-shop"))],
+                },
+                Step {
+                    line: 137,
                     text: "- **AND** a file `tests/test_horn.py` containing",
                     ops: &[
                         File(
@@ -723,12 +767,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 128,
+                    line: 142,
                     text: "- **WHEN** `spk suggest` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("suggest")])],
                 },
                 Step {
-                    line: 129,
+                    line: 143,
                     text: "- **THEN** it exits 1 and stdout contains `unknown_link`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -740,13 +784,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::likely_tests::the_items_of_a_change_get_suggestions_too",
-        line: 131,
+        line: 145,
         fingerprint: "8f4d29effa14afc5",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 133,
+                    line: 147,
                     text: "- **GIVEN** the shop with the open change `add-carts`",
                     ops: &[
                         Fixture(Fixed("adoption-shop")),
@@ -759,7 +803,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 134,
+                    line: 148,
                     text: "- **WHEN** `spk suggest --change add-carts --json` runs",
                     ops: &[
                         Run(
@@ -774,7 +818,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 135,
+                    line: 149,
                     text: "- **THEN** the best test for `shop::carts::a_new_cart_is_empty` is `test_cart_starts_empty`",
                     ops: &[
                         Json(
@@ -794,25 +838,25 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::plain_words::a_phrase_is_shown_as_its_commands",
-        line: 141,
+        line: 155,
         fingerprint: "7db5a88fee64a1d3",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 143,
+                    line: 157,
                     text: "- **GIVEN** the fixture `adoption-shop`",
                     ops: &[Fixture(Fixed("adoption-shop"))],
                 },
                 Step {
-                    line: 144,
+                    line: 158,
                     text: "- **AND** a file `conformance.toml` containing `build = \"touch built\"`",
                     ops: &[
                         File(Fixed("conformance.toml"), Fixed("build = \"touch built\"")),
                     ],
                 },
                 Step {
-                    line: 145,
+                    line: 159,
                     text: "- **AND** the phrases",
                     ops: &[
                         File(
@@ -824,7 +868,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 153,
+                    line: 167,
                     text: "- **WHEN** `spk explain openspec/specs/shop/spec.md:24` runs",
                     ops: &[
                         Run(
@@ -837,7 +881,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 154,
+                    line: 168,
                     text: "- **THEN** stdout contains `weather set fog` and stdout contains `toot`",
                     ops: &[
                         Output(Stdout, Containing(Fixed("weather set fog"))),
@@ -845,7 +889,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 155,
+                    line: 169,
                     text: "- **AND** the workspace is unchanged",
                     ops: &[Unchanged],
                 },
@@ -854,23 +898,23 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::plain_words::a_step_that_is_not_understood_gets_a_stub_and_a_link",
-        line: 157,
+        line: 171,
         fingerprint: "a3a991c657b66dbe",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 159,
+                    line: 173,
                     text: "- **GIVEN** the fixture `adoption-shop`",
                     ops: &[Fixture(Fixed("adoption-shop"))],
                 },
                 Step {
-                    line: 160,
+                    line: 174,
                     text: "- **WHEN** `spk explain Lighthouse` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("explain"), Fixed("Lighthouse")])],
                 },
                 Step {
-                    line: 161,
+                    line: 175,
                     text: "- **THEN** stdout contains `## WHEN fog rolls over the harbour`",
                     ops: &[
                         Output(
@@ -880,12 +924,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 162,
+                    line: 176,
                     text: "- **AND** stdout contains `## THEN a horn sounds`",
                     ops: &[Output(Stdout, Containing(Fixed("## THEN a horn sounds")))],
                 },
                 Step {
-                    line: 163,
+                    line: 177,
                     text: "- **AND** stdout contains `spec: shop::lighthouse`",
                     ops: &[Output(Stdout, Containing(Fixed("spec: shop::lighthouse")))],
                 },
@@ -894,18 +938,18 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::plain_words::a_linked_test_is_named",
-        line: 165,
+        line: 179,
         fingerprint: "0a2d42a9bb7407d0",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 167,
+                    line: 181,
                     text: "- **GIVEN** the fixture `adoption-shop`",
                     ops: &[Fixture(Fixed("adoption-shop"))],
                 },
                 Step {
-                    line: 168,
+                    line: 182,
                     text: "- **AND** a file `tests/test_horn.py` containing",
                     ops: &[
                         File(
@@ -917,17 +961,17 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 173,
+                    line: 187,
                     text: "- **WHEN** `spk explain Lighthouse` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("explain"), Fixed("Lighthouse")])],
                 },
                 Step {
-                    line: 174,
+                    line: 188,
                     text: "- **THEN** stdout contains `test_horn_sounds_in_fog`",
                     ops: &[Output(Stdout, Containing(Fixed("test_horn_sounds_in_fog")))],
                 },
                 Step {
-                    line: 175,
+                    line: 189,
                     text: "- **AND** stdout does not contain `Nothing proves`",
                     ops: &[Output(Stdout, Lacking(Fixed("Nothing proves")))],
                 },
@@ -936,28 +980,28 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::the_next_step::a_first_run_leads_to_a_config",
-        line: 181,
+        line: 195,
         fingerprint: "3b4b39a392061c3c",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 183,
+                    line: 197,
                     text: "- **GIVEN** the fixture `adoption-shop`",
                     ops: &[Fixture(Fixed("adoption-shop"))],
                 },
                 Step {
-                    line: 184,
+                    line: 198,
                     text: "- **WHEN** `spk gate` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("gate")])],
                 },
                 Step {
-                    line: 185,
+                    line: 199,
                     text: "- **THEN** it exits 1",
                     ops: &[Exits(Fixed("1"))],
                 },
                 Step {
-                    line: 186,
+                    line: 200,
                     text: "- **AND** the next command is `spk init`",
                     ops: &[Output(Stdout, Containing(Fixed("next: `spk init`")))],
                 },
@@ -966,13 +1010,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::the_next_step::the_next_command_keeps_the_change",
-        line: 188,
+        line: 202,
         fingerprint: "67908833f6390f86",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 190,
+                    line: 204,
                     text: "- **GIVEN** the shop with the open change `add-carts`",
                     ops: &[
                         Fixture(Fixed("adoption-shop")),
@@ -985,7 +1029,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 191,
+                    line: 205,
                     text: "- **WHEN** `spk gate --change add-carts` runs",
                     ops: &[
                         Run(
@@ -999,12 +1043,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 192,
+                    line: 206,
                     text: "- **THEN** it exits 1",
                     ops: &[Exits(Fixed("1"))],
                 },
                 Step {
-                    line: 193,
+                    line: 207,
                     text: "- **AND** the next command is `spk suggest --change add-carts`",
                     ops: &[
                         Output(
@@ -1018,13 +1062,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::the_next_step::a_filter_for_an_item_of_an_open_change_names_that_change",
-        line: 195,
+        line: 209,
         fingerprint: "616e10a1864b17bf",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 197,
+                    line: 211,
                     text: "- **GIVEN** the shop with the open change `add-carts`",
                     ops: &[
                         Fixture(Fixed("adoption-shop")),
@@ -1037,7 +1081,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 198,
+                    line: 212,
                     text: "- **WHEN** `spk explain \"A new cart is empty\"` runs",
                     ops: &[
                         Run(
@@ -1050,7 +1094,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 199,
+                    line: 213,
                     text: "- **THEN** it exits 2 and stderr contains `--change add-carts`",
                     ops: &[
                         Exits(Fixed("2")),
@@ -1062,13 +1106,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::the_next_step::after_a_baseline_what_closes_the_gate_comes_last",
-        line: 201,
+        line: 215,
         fingerprint: "749230586c9ae645",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 203,
+                    line: 217,
                     text: "- **GIVEN** the shop with the open change `add-carts`",
                     ops: &[
                         Fixture(Fixed("adoption-shop")),
@@ -1081,17 +1125,17 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 204,
+                    line: 218,
                     text: "- **WHEN** `spk accept --waive` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("accept"), Fixed("--waive")])],
                 },
                 Step {
-                    line: 205,
+                    line: 219,
                     text: "- **THEN** stdout contains `3 changes (3 waived)`",
                     ops: &[Output(Stdout, Containing(Fixed("3 changes (3 waived)")))],
                 },
                 Step {
-                    line: 206,
+                    line: 220,
                     text: "- **WHEN** `spk suggest --change add-carts` runs",
                     ops: &[
                         Run(
@@ -1105,7 +1149,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 207,
+                    line: 221,
                     text: "- **THEN** stdout matches `(?s)are rejected \\(waived\\).*A new cart is empty  `",
                     ops: &[
                         Output(
@@ -1119,7 +1163,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 208,
+                    line: 222,
                     text: "- **AND** the next command is `spk accept --change add-carts`",
                     ops: &[
                         Output(
@@ -1133,18 +1177,18 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "adoption::the_next_step::a_lost_link_is_named_as_the_cause",
-        line: 210,
+        line: 224,
         fingerprint: "86c8bbbd17fbb316",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 212,
+                    line: 226,
                     text: "- **GIVEN** the fixture `adoption-shop`",
                     ops: &[Fixture(Fixed("adoption-shop"))],
                 },
                 Step {
-                    line: 213,
+                    line: 227,
                     text: "- **AND** a file `conformance.lock` containing",
                     ops: &[
                         File(
@@ -1156,12 +1200,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 218,
+                    line: 232,
                     text: "- **WHEN** `spk gate` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("gate")])],
                 },
                 Step {
-                    line: 219,
+                    line: 233,
                     text: "- **THEN** it exits 1 and stdout contains `no test is linked to the item any more`",
                     ops: &[
                         Exits(Fixed("1")),
