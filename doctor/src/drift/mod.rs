@@ -120,7 +120,9 @@ fn load<'a>(arena: &'a Arena, root: &Path) -> Result<Spec<'a>, NothingToCheck> {
     root.join(SPEC_FILE).symlink_metadata().map_err(|_| NothingToCheck::NoSpec)?;
     let text =
         inputs::read_text(root, SPEC_FILE).map_err(|error| NothingToCheck::Unreadable(error.into()))?;
-    // Text pasted from a web page has spaces that do not break.
+    // Text pasted from a terminal has colour codes, and from a web page, marks of no width and spaces that do not break.
+    let text = regex!(r"\x1b(?:\[[0-?]*[@-~]|\(B)|[\u{200b}\u{200e}\u{200f}\u{2060}\u{feff}]")
+        .replace_all(&text, "");
     Ok(Spec::read(Source::new(arena, SPEC_FILE, text.replace(['\u{a0}', '\u{202f}', '\u{3000}'], " "))))
 }
 

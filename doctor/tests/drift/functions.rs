@@ -104,3 +104,11 @@ fn a_function_of_the_tests_is_not_the_products() {
         &[("`save(path)`", "save MISSING")],
     );
 }
+
+#[test]
+fn a_function_may_share_the_owner_of_the_one_before_it() {
+    let files = [("store/a.go", "package store\nfunc Open() {}\n")];
+    check(&files, &[("- `http.Get(url)` / `Head(url)`", "http.Get UNCHECKED; Head UNCHECKED")]);
+    check(&files, &[("- `store.Open()` / `Close()`", "store.Open MATCH; Close MISSING")]);
+    check(&files, &[("_(unset)_", "prose")]);
+}

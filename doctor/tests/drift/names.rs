@@ -60,6 +60,7 @@ fn a_variable_is_told_from_other_capitals() {
     for case in [
         ("- env: REGION", "REGION MISSING"),
         ("- env: `REGION` ? default eu", "REGION UNCHECKED"),
+        ("- env: NONE (C2).", "prose"),
         ("- env: GH Actions sets them", "prose"),
         ("- cfg: a settings class, with the key `A_USER`", "A_USER MISSING"),
         ("- cfg: the key `A_USER`, and maybe `more` ?", "A_USER MISSING"),

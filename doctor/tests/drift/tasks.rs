@@ -8,6 +8,11 @@ const FILES: &[(&str, &str)] = &[
     ("tests/test_a.py", "def test_login(): ...\n# def test_gone(): ...\n"),
     ("a_test.go", "package a\nfunc TestLogin(t *testing.T) {}\n"),
     (".gitignore", "build/\n"),
+    (
+        "make.sh",
+        "cp a \"$HOME/.app/keys.json\"\nesbuild --outfile=www/app.js\nls > list.txt\nlint -c \"$ROOT/lint.yml\"\n",
+    ),
+    ("out/kept.ts", ""),
 ];
 
 #[track_caller]
@@ -65,6 +70,44 @@ fn a_finished_task_is_done_when_it_is_there_or_need_not_be() {
         ],
         "DONE",
     );
+}
+
+#[test]
+fn a_file_may_be_a_users_a_builds_or_another_repositorys() {
+    check(
+        &[
+            "merge the keys; track them in `keys.json`",
+            "read `prefs.toml` at `~/.config/app/prefs.toml`",
+            "ship `dist/cli.js`",
+            "ship `app.js` and list.txt",
+            "bundle the client into `client.js`",
+            "draw the scene (← scene.ts)",
+            "add `deploy.ts` in the infra repo",
+            "in the `acme/infra` repo, add `src/deploy.ts`",
+            "call the infra repo's `deploy.ts`",
+            "add `infra/deploy.ts` at github.com/acme/infra",
+        ],
+        "DONE",
+    );
+    check(
+        &[
+            "add `lint.yml`",
+            "add `tool.sh`, installed as `~/bin/tool.sh`",
+            "add `out/lost.ts`",
+            "add `deploy.ts` to this repo",
+            "add `deploy.ts` in the repo root",
+            "scaffold repo: `deploy.ts`",
+            "in the infra repo, tag it; add `deploy.ts`",
+            "add `infra/deploy.ts`",
+        ],
+        "STALE",
+    );
+}
+
+#[test]
+fn colour_codes_and_marks_of_no_width_hide_no_item() {
+    let spec = "\x1b[1m## §V\x1b[0m\nV1: a\n\x1b[1;32mV2\x1b(B\x1b[m: b\n\u{200b}V3: c\n## §T\nT1|\x1b[32mx\x1b[0m|a.py\n";
+    Project::new(spec, &[]).expect(&["V1 UNVERIFIABLE", "V2 UNVERIFIABLE", "V3 UNVERIFIABLE", "T1 STALE"]);
 }
 
 #[test]

@@ -5,8 +5,11 @@ use super::label::{Kind, kind_named, split_at_arrow, split_label};
 use super::pieces::{Piece, pieces};
 use super::signature::Signature;
 use super::usage::Usage;
-use crate::drift::project::{Role, looks_like_file};
+use crate::drift::project::{Role, is_among, looks_like_file};
 use crate::drift::spec::InterfaceLine;
+
+/// Words that are put in capitals for stress, and name no variable.
+const EMPHATIC: &str = "NONE NO NOT NEVER ONLY ALL ANY AND OR MUST REQUIRED OPTIONAL TBD TODO";
 
 /// One thing that §I says the project has.
 pub(super) struct Claim<'a> {
@@ -159,12 +162,16 @@ impl<'a> Reader<'a> {
             if after.trim().is_empty() || !inner_tail.is_empty() {
                 signature.read_return(tail);
             }
+            if let Some(Thing::Function(previous)) = self.claims.last().map(|claim| &claim.thing) {
+                signature.implied_owner = previous.likely_owner();
+            }
             self.push(Thing::Function(signature), &[Kind::Function]);
         } else if let Some(name) = regex!(r"^(?:export )?\$?\{?([A-Z][A-Z0-9_]+\*?)\}?(?:[=:].*)?$")
             .captures(text)
             .and_then(|parts| parts.get(1))
         {
-            if name.as_str().contains('_') || matches!(self.kind, None | Some(Kind::Variable)) {
+            let may_be_one = name.as_str().contains('_') || matches!(self.kind, None | Some(Kind::Variable));
+            if may_be_one && !is_among(name.as_str(), EMPHATIC) {
                 self.push(Thing::Variable(name.as_str()), &[Kind::Variable]);
             }
         } else if text.starts_with('-') {

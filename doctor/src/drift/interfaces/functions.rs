@@ -59,6 +59,7 @@ fn mentions<'p>(project: &'p Project, listed: &Signature) -> impl Iterator<Item 
 
 fn judge_absent(project: &Project, listed: &Signature, claim: &Claim) -> Judgement {
     let unchecked = |why: &str| Verdict::Unchecked.because(why);
+    let owner = listed.likely_owner();
     let is_declared_so = listed.is_declaration || claim.is_labelled;
     // A call of a function that §I declares is no definition, but any other use of the name may be one.
     let is_only_a_call =
@@ -71,8 +72,8 @@ fn judge_absent(project: &Project, listed: &Signature, claim: &Claim) -> Judgeme
         unchecked("the code uses this name, but no definition of it is seen").at([mention.place()])
     } else if !project.files.iter().any(|file| matches!(file.role, Role::Source(_))) {
         unchecked("the project has no Rust, Python, TypeScript, JavaScript or Go source")
-    } else if !listed.owner.is_empty() && !is_ours(listed.owner) {
-        unchecked(&format!("`{}` is not a type or module of the project", listed.owner))
+    } else if !owner.is_empty() && !is_ours(owner) {
+        unchecked(&format!("`{owner}` is not a type or module of the project"))
     } else {
         Verdict::Missing.because("no function has this name")
     }

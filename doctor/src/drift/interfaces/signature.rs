@@ -11,6 +11,8 @@ pub(super) struct Signature<'a> {
     pub(super) name: &'a str,
     /// The type or module that it is said to belong to, or nothing.
     pub(super) owner: &'a str,
+    /// The owner of the function before it on its line, which it may share, or nothing.
+    pub(super) implied_owner: &'a str,
     /// Whether it starts with a keyword such as `func`, and so is no call.
     pub(super) is_declaration: bool,
     parameters: &'a str,
@@ -41,7 +43,7 @@ impl<'a> Signature<'a> {
             && !signature.name.contains(['_'])
             && signature.name == signature.name.to_lowercase())
             || (signature.parameters == "S" && signature.name == signature.name.to_uppercase())
-            || is_among(signature.name, "func fn function require import");
+            || is_among(signature.name, "func fn function require import _");
         (!is_prose).then_some((signature, end))
     }
 
@@ -54,11 +56,17 @@ impl<'a> Signature<'a> {
             spelled: name,
             name,
             owner: "",
+            implied_owner: "",
             is_declaration: false,
             parameters,
             returns,
             is_return_loose: false,
         })
+    }
+
+    /// The owner that it has, or else may have.
+    pub(super) fn likely_owner(&self) -> &'a str {
+        if self.owner.is_empty() { self.implied_owner } else { self.owner }
     }
 
     /// Takes the return type from what follows the line's arrow, if that is a type and no sentence.

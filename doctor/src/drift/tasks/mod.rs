@@ -1,5 +1,6 @@
 //! Checks that what each finished task names is really there.
 
+mod elsewhere;
 mod names;
 
 use std::collections::HashSet;
@@ -11,6 +12,7 @@ use super::project::{File, Mention, Project, Role, Tracked, extension_of, is_amo
 use super::report::Judgement;
 use super::spec::{Spec, Status, Task};
 use super::{Finding, Place, SPEC_FILE, Section, Verdict};
+use elsewhere::is_elsewhere;
 use names::{Cue, Name, names_in};
 
 /// Extensions that are as often the name of a member, as in `auth.service`.
@@ -24,7 +26,7 @@ pub(super) fn check(spec: &Spec, project: &Project, diagnostics: &mut Vec<Diagno
         None
     });
     let names: Vec<Vec<Name>> = spec.tasks.par_iter().map(|task| names_in(task.text)).collect();
-    let tree = Tree { project, tracked };
+    let tree = Tree { spec: spec.source.text, project, tracked };
     // What a later task took away is no fault of the one that made it.
     let mut removed = HashSet::new();
     let mut expected = Vec::new();
@@ -44,6 +46,7 @@ pub(super) fn check(spec: &Spec, project: &Project, diagnostics: &mut Vec<Diagno
 }
 
 struct Tree<'a> {
+    spec: &'a str,
     project: &'a Project<'a>,
     tracked: Option<Tracked>,
 }
@@ -119,6 +122,7 @@ impl Tree<'_> {
             || (is_data && is_used())
             || ((name.cue == Cue::Cited || may_be_a_member || self.project.is_foreign_language(extension))
                 && is_foreign())
+            || is_elsewhere(name.text, self.spec, self.project)
     }
 
     /// A task may also mean a file of tests, or a helper or setting whose name is like a test's.

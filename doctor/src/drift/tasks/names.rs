@@ -29,6 +29,8 @@ const DENYING: &str = "no not without never was formerly old legacy former ⊥";
 const MAKING: &str = "add adds added create creates created write writes wrote new";
 const CITING: &str = "ref refs see per from like mirror mirrors mirroring upstream cf e.g eg vs against port ← cite \
                       citing cites";
+/// Right before a name, these say that the work only took after that file.
+const MODELLING: &str = "← cf upstream upstream's mirrors mirroring";
 const EMITTING: &str = "output outputs emit emits export exports generates produces saves";
 
 pub(super) fn names_in(task: &str) -> Vec<Name<'_>> {
@@ -67,7 +69,12 @@ impl<'a> Reading<'a> {
             && before.matches('(').count() > before.matches(')').count();
         if is_gone || is_among(&previous, DENYING) {
             Cue::Removed
-        } else if is_output || is_known {
+        } else if is_output
+            || is_known
+            || is_among(&previous, MODELLING)
+            || is_compiled(before)
+            || is_in_another_repository(before, after)
+        {
             Cue::Mentioned
         } else {
             self.cue
@@ -89,6 +96,26 @@ impl<'a> Reading<'a> {
         }
         self.previous = word;
     }
+}
+
+/// As in "bundle the client into `app.js`".
+fn is_compiled(before: &str) -> bool {
+    regex!(r"(?i-u:\b(?:compile|transpile|bundle|minifie)[sd]?)(?: [^ ;|]+){0,3} (?:in)?to `?$")
+        .is_match(before)
+}
+
+/// As in "`main.tf` in the infra repo", or "in the infra repo, add `main.tf`".
+fn is_in_another_repository(before: &str, after: &str) -> bool {
+    let clause = before.rsplit([';', '|']).next().unwrap_or(before);
+    let leading = regex!(r"^ *(?:[Ii]n )?(?:the )?([^ ]+) repo(?:sitory)?[,:]|([^ ]+) repo(?:sitory)?'s `?$");
+    let trailing = regex!(r"^`? \(?(?:in|of|to) (?:the )?([^ ]+) repo(?:sitory)?(?:$|[,.;|)])");
+    let said = leading.captures(clause).or_else(|| trailing.captures(after));
+    said.and_then(|it| it.get(1).or(it.get(2))).is_some_and(|name| {
+        !is_among(
+            &name.as_str().to_lowercase(),
+            "in the this our own same git main init scaffold bootstrap create setup",
+        )
+    })
 }
 
 /// The names in a word such as `a.py:12` or `a.py::test_b`, and whether each is a test's.
