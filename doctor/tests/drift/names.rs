@@ -115,3 +115,24 @@ fn an_open_task_that_names_a_fault_is_cited() {
     assert!(project.finding("tool").contains("the open task T3 names it"));
     assert!(!project.finding("A_PORT").contains("open task"));
 }
+
+#[test]
+fn a_variable_of_a_program_that_the_project_only_runs_is_unchecked() {
+    let spec = "## §I\n- cmd: `seed apply`\n- env: `SEED_USER`, `DB_USER`\n";
+    for (path, verdict) in [("Makefile", "UNCHECKED"), ("main.py", "MISSING"), ("bin/seed.sh", "MISSING")] {
+        let expected = ["seed apply UNCHECKED", &format!("SEED_USER {verdict}"), "DB_USER MISSING"];
+        Project::new(spec, &[(path, "")]).expect(&expected);
+    }
+}
+
+#[test]
+fn a_label_may_have_a_name_after_its_kind() {
+    let files = [("app.py", "app = FastAPI()\n@app.get('/a')\ndef a(): ...\n")];
+    for case in [
+        ("api.notes: `GET /a` + `GET /b` → a list", "GET /a MATCH; GET /b MISSING"),
+        ("env.region: `REGION`", "REGION MISSING"),
+        ("app.py: the server", "app.py MATCH"),
+    ] {
+        check(&files, &[case]);
+    }
+}

@@ -13,6 +13,7 @@ const FILES: &[(&str, &str)] = &[
         "cp a \"$HOME/.app/keys.json\"\nesbuild --outfile=www/app.js\nls > list.txt\nlint -c \"$ROOT/lint.yml\"\n",
     ),
     ("out/kept.ts", ""),
+    ("tests/a.bats", "load \"${LIB_PATH}/assert/load.bash\"\nload \"$LIB/out/own.bash\"\n"),
 ];
 
 #[track_caller]
@@ -33,6 +34,8 @@ fn a_finished_task_is_stale_when_what_it_names_is_absent() {
             "cover it with `test_logout`",
             "cover it with test_gone",
             "add TestLogout",
+            "~~wait~~ add `new.ts`",
+            "refresh a.pdf/a.ts",
             "split the parser into `lexer.ts`",
             "serve DELETE /a in `routes.ts`",
             "add `tests/test_a.py::test_logout`",
@@ -66,6 +69,8 @@ fn a_finished_task_is_done_when_it_is_there_or_need_not_be() {
             "run on Node.js and Next.js, e.g. v1.2",
             "cover `src/*.rs` and `<name>.md`",
             "follow I.cfg in non-SPEC.md files",
+            "~~lint `old.toml` too~~ obsolete",
+            "refresh guard.pdf/guard.ts and README/SPEC.md",
             "add constants (the `ids.go` set)",
         ],
         "DONE",
@@ -79,6 +84,7 @@ fn a_file_may_be_a_users_a_builds_or_another_repositorys() {
             "merge the keys; track them in `keys.json`",
             "read `prefs.toml` at `~/.config/app/prefs.toml`",
             "ship `dist/cli.js`",
+            "spell it `load.bash` everywhere",
             "ship `app.js` and list.txt",
             "bundle the client into `client.js`",
             "draw the scene (← scene.ts)",
@@ -92,6 +98,7 @@ fn a_file_may_be_a_users_a_builds_or_another_repositorys() {
     check(
         &[
             "add `lint.yml`",
+            "add `own.bash`",
             "add `tool.sh`, installed as `~/bin/tool.sh`",
             "add `out/lost.ts`",
             "add `deploy.ts` to this repo",

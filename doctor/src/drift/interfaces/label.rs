@@ -1,6 +1,6 @@
 //! The parts of a line of §I: its label, what stands before its arrow, and what follows.
 
-use crate::drift::project::is_among;
+use crate::drift::project::{is_among, looks_like_file};
 use crate::drift::spec::markup;
 
 /// The kind of thing that a label such as `env:` announces.
@@ -35,7 +35,8 @@ pub(super) fn split_label(line: &str) -> (&str, &str) {
         r"|[A-Za-z?][0-9A-Za-z _.()/&+?-]{0,30}?[*_]*:[*_]* +|[a-z]+\?? *\| *)"
     );
     let is_a_thing = |label: &str| {
-        regex!(r"^[*]*(?:[A-Z][A-Z0-9]*_|[A-Z]+ /)|[0-9a-z_]\(|[a-z]\.[a-z]+:").is_match(label)
+        (regex!(r"^[*]*(?:[A-Z][A-Z0-9]*_|[A-Z]+ /)|[0-9a-z_]\(").is_match(label)
+            || looks_like_file(label.trim_matches(['*', ':', ' '])))
             && !label.contains("I.")
     };
     line.split_at(label.find(line).filter(|label| !is_a_thing(label.as_str())).map_or(0, |label| label.end()))
@@ -47,6 +48,9 @@ pub(super) fn kind_named(label: &str) -> Option<Kind> {
         .captures(label)
         .and_then(|it| it.get(1))
         .map_or(label, |it| it.as_str());
+    // In `api.notes:` it is the first.
+    let label =
+        regex!(r"^([a-z]+)\.[a-z]").captures(label).and_then(|it| it.get(1)).map_or(label, |it| it.as_str());
     let label = label.split('`').next().unwrap_or_default().to_lowercase();
     let words: Vec<&str> = label.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
     LABELS.iter().find(|(_, names)| words.iter().any(|word| is_among(word, names))).map(|&(kind, _)| kind)

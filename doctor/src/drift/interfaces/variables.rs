@@ -6,7 +6,7 @@ use super::Judged;
 use super::claims::{Claim, Thing};
 use crate::drift::Verdict;
 use crate::drift::environment::{self, Read};
-use crate::drift::project::{Mention, Project, is_among};
+use crate::drift::project::{File, Mention, Project, Role, is_among};
 use crate::drift::report::Judgement;
 
 /// Variables that the system, a build tool or a common library sets or reads.
@@ -20,7 +20,7 @@ const AMBIENT_PREFIXES: [&str; 15] = [
     "PYTHON", "NIX_", "WAYLAND_", "NODE_",
 ];
 /// Variables that a library reads for the project, so that its own code need not, and a word that shows it is used.
-const READ_BY_LIBRARIES: [(&str, &str); 14] = [
+const READ_BY_LIBRARIES: [(&str, &str); 17] = [
     ("OPENAI_", "openai"),
     ("ANTHROPIC_", "anthropic"),
     ("AWS_", "aws"),
@@ -35,6 +35,9 @@ const READ_BY_LIBRARIES: [(&str, &str); 14] = [
     ("AUTH_", "next-auth"),
     ("CLERK_", "clerk"),
     ("LOGFIRE_", "logfire"),
+    ("TF_", "terraform"),
+    ("ANSIBLE_", "ansible"),
+    ("CLOUDFLARE_", "wrangler"),
 ];
 
 pub(super) struct Comparison<'a> {
@@ -42,6 +45,8 @@ pub(super) struct Comparison<'a> {
     reads: Vec<Read<'a>>,
     /// Whether §I surely lists variables, and not just constants.
     has_variables: bool,
+    /// The programs whose commands §I lists.
+    programs: HashSet<String>,
 }
 
 impl<'a> Comparison<'a> {
@@ -57,7 +62,11 @@ impl<'a> Comparison<'a> {
         let is_read = |name: &str| reads.iter().any(|read| read.name == name);
         let has_variables =
             listed.iter().any(|(name, claim)| claim.is_firm && (claim.is_labelled || is_read(name)));
-        Self { project, reads, has_variables }
+        let programs = claims.iter().filter_map(|claim| match &claim.thing {
+            Thing::Command(usage) => Some(usage.name().to_owned()),
+            _ => None,
+        });
+        Self { project, reads, has_variables, programs: programs.collect() }
     }
 
     pub(super) fn judge(&self, name: &str, claim: &Claim) -> Judgement {
@@ -100,6 +109,8 @@ impl<'a> Comparison<'a> {
                 .at([mention.place()])
         } else if is_ambient(name) || library.is_some() {
             unchecked("the system or a library reads it, if anything does")
+        } else if let Some(program) = self.other_program_behind(name) {
+            unchecked(&format!("`{program}` may read it, and its source is not in the project"))
         } else if !is_a_variable && !(claim.is_unlabelled && (name.contains('_') || self.has_variables)) {
             unchecked("it may not be the name of an environment variable")
         } else {
@@ -110,6 +121,17 @@ impl<'a> Comparison<'a> {
     /// Wherever it stands, `ACME_USER` is a variable in a project that reads `ACME_HOST` and `ACME_PORT`.
     pub(super) fn is_promised(&self, name: &str, claim: &Claim) -> bool {
         claim.is_firm || (claim.is_in_code && self.has_kin(name))
+    }
+
+    /// The listed program that `name` is called after, if the project only holds data for it.
+    fn other_program_behind(&self, name: &str) -> Option<&String> {
+        let program = self.programs.get(&name.split_once('_')?.0.to_lowercase())?;
+        let may_be_it = |file: &File| {
+            !file.is_test
+                && (file.role.is_source()
+                    || (file.role == Role::Shell && file.path.contains(program.as_str())))
+        };
+        (!self.project.files.iter().any(may_be_it)).then_some(program)
     }
 
     /// Whether the code reads several variables with the same first word as `name`.

@@ -5,7 +5,10 @@ use crate::drift::project::{Project, Role, extension_of, folder_of, is_among, na
 const BUILD_FOLDERS: &str = "dist build out target result coverage node_modules _site _build .next";
 
 pub(super) fn is_elsewhere(path: &str, spec: &str, project: &Project) -> bool {
-    is_a_users(path, spec, project) || is_built(path, project) || is_another_repositorys(path, spec, project)
+    is_a_users(path, spec, project)
+        || is_built(path, project)
+        || is_a_librarys(path, project)
+        || is_another_repositorys(path, spec, project)
 }
 
 /// Whether it is data or settings that the spec or the code places in a home or system folder.
@@ -27,6 +30,13 @@ fn is_built(path: &str, project: &Project) -> bool {
     let writes = regex!(r#"(?: >>? *| -o | --out[a-z-]*[ =])["']?(?:[^ "']*/)?$"#);
     let in_scripts = || project.mentions(name_of(path)).filter(|it| !it.file.role.is_source());
     folder_of(path).split('/').any(is_output) || in_scripts().any(|it| writes.is_match(it.before))
+}
+
+/// Whether code loads it from a variable's place and a folder that is not here, as in `$LIBS/assert/load.sh`.
+fn is_a_librarys(path: &str, project: &Project) -> bool {
+    let place = regex!(r#"\$\{?[A-Z_]*(?:LIB|PREFIX|HOME)[A-Z_]*[}"]*/(?:[^ "']*/)?([^ "'/]+)/$"#);
+    let mut folders = project.mentions_anywhere(path).filter_map(|it| place.captures(it.before));
+    folders.any(|folder| project.under(&folder[1]).next().is_none())
 }
 
 /// Whether its path starts with a name that is no folder here, and that the spec gives to a repository.

@@ -16,7 +16,7 @@ pub(super) enum Cue {
     Removed,
     /// It is a source or an example, which may be another project's.
     Cited,
-    /// It is no work of this task: something that the program writes, or that an aside takes as known.
+    /// It is no work of this task: something that the program writes, that an aside takes as known, or struck out.
     Mentioned,
 }
 
@@ -67,10 +67,12 @@ impl<'a> Reading<'a> {
         let is_known = previous == "the"
             && !word.contains('/')
             && before.matches('(').count() > before.matches(')').count();
+        let is_struck_out = before.matches("~~").count() % 2 == 1 && after.contains("~~");
         if is_gone || is_among(&previous, DENYING) {
             Cue::Removed
         } else if is_output
             || is_known
+            || is_struck_out
             || is_among(&previous, MODELLING)
             || is_compiled(before)
             || is_in_another_repository(before, after)
@@ -126,9 +128,12 @@ fn named_by<'a>(word: &'a str, after: &str) -> Vec<(&'a str, bool)> {
     let [path, member] = [1, 2].map(|group| parts.get(group).map_or("", |part| part.as_str()));
     let is_code = after.starts_with("()")
         || regex!(r"^(?:res|req|ctx|self|this|express)\.json$|^(?:self|this)\.").is_match(path);
-    // `a.go/b.go` is two files.
-    let is_list = path.split('/').all(looks_like_file);
-    let files = path.split(|c| is_list && c == '/').filter(|_| is_project_path(path) && !is_code);
+    // `a.go/b.go` is two files, and so are `a.pdf/a.txt` and `README/NEWS.md`.
+    let is_no_folder =
+        regex!(r"\.(?:pdf|jpe?g|gif|ico|webp|zip|wasm)$|^(?:README|CHANGELOG|SPEC|LICENSE|[A-Z][a-z]+file)$");
+    let is_list = path.split('/').all(|part| looks_like_file(part) || is_no_folder.is_match(part));
+    let files = path.split(|c| is_list && c == '/').filter(|file| looks_like_file(file));
+    let files = files.filter(|_| is_project_path(path) && !is_code);
     let are_tests = path.split('/').all(is_test_name);
     let tests = path.split('/').filter(|_| are_tests).chain(is_test_name(member).then_some(member));
     files.map(|file| (file, false)).chain(tests.map(|test| (test, true))).collect()
