@@ -34,6 +34,7 @@ fn a_finished_task_is_stale_when_what_it_names_is_absent() {
             "cover it with `test_logout`",
             "cover it with test_gone",
             "add TestLogout",
+            "`lexer.ts` → splits the input",
             "~~wait~~ add `new.ts`",
             "refresh a.pdf/a.ts",
             "split the parser into `lexer.ts`",
@@ -84,6 +85,7 @@ fn a_file_may_be_a_users_a_builds_or_another_repositorys() {
             "merge the keys; track them in `keys.json`",
             "read `prefs.toml` at `~/.config/app/prefs.toml`",
             "ship `dist/cli.js`",
+            "one test uses `setup.zsh`",
             "spell it `load.bash` everywhere",
             "ship `app.js` and list.txt",
             "bundle the client into `client.js`",
@@ -98,6 +100,7 @@ fn a_file_may_be_a_users_a_builds_or_another_repositorys() {
     check(
         &[
             "add `lint.yml`",
+            "the guard uses `lost.ts`",
             "add `own.bash`",
             "add `tool.sh`, installed as `~/bin/tool.sh`",
             "add `out/lost.ts`",
@@ -124,10 +127,26 @@ fn a_later_task_may_take_a_file_away() {
 }
 
 #[test]
+fn a_later_task_excuses_only_the_file_that_it_takes_away() {
+    for (later, verdict) in [
+        ("remove `a/main.py`", "DONE"),
+        ("remove main.py", "DONE"),
+        ("`src/a/main.py` → `b/`", "DONE"),
+        ("remove `b/main.py`", "STALE"),
+        ("drop the cache in `a/main.py`", "STALE"),
+        ("rename old.py → `a/main.py`", "STALE"),
+    ] {
+        let spec = format!("## §T\nT1|x|add a/main.py\nT2|x|{later}\n");
+        Project::new(&spec, &[]).expect(&[&format!("T1 {verdict}"), "T2 DONE"]);
+    }
+}
+
+#[test]
 fn the_status_stands_before_or_after_the_id() {
     for spec in [
         "id|status|task\nT1|x|a\nT2|~|a.py\nT4e2|.|a.py\n",
         "| status | id | task |\n|-|-|-|\n| `x` | T1 | a |\n| ~ | T2 | a |\n| . | T4e2 | a |\n",
+        "| `x` | T1 | a |\n| `~` | T2 | a |\n| ` ` | T4e2 | a |\n",
         "- [x] T1 a\n- [~] T2 a\n- [ ] T4e2 a\n",
         "T1 x a\nT2 ~ `a|b`\nT4e2 . a\n",
     ] {

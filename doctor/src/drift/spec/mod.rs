@@ -177,7 +177,11 @@ fn leading_id(line: &str, letter: char) -> Option<(String, &str)> {
 /// The status in the cell or word after a task's id or before it, or else in a cell of its own.
 fn status_in(up_to_id: &str, after_id: &str) -> Option<Status> {
     let before = up_to_id[..up_to_id.rfind('T')?].trim_start_matches([' ', '\t', '-', '*', '+', '|']);
-    let before = before.trim_end_matches([' ', '*', '_', '`', '|', '§']);
+    let before = if before.starts_with("` `") {
+        "[]"
+    } else {
+        before.trim_end_matches([' ', '*', '_', '`', '|', '§'])
+    };
     let after = after_id.trim_start_matches([':', ' ', '\t']);
     if after.contains('|') && markup::is_row(after_id) {
         let cells = markup::cells(after);
@@ -190,7 +194,7 @@ fn status_in(up_to_id: &str, after_id: &str) -> Option<Status> {
 }
 
 fn status_named(cell: &str) -> Option<Status> {
-    if cell.contains("[ ]") || cell == "[]" {
+    if cell.contains("[ ]") || cell == "[]" || cell == "` `" {
         return Some(Status::Pending);
     }
     match cell.trim_matches([' ', '`', '*', '[', ']', '(', ')', '\u{fe0f}']).to_lowercase().as_str() {

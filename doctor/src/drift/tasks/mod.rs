@@ -3,12 +3,14 @@
 mod elsewhere;
 mod names;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 use spec_codegen::diagnostic::Diagnostic;
 
-use super::project::{File, Mention, Project, Role, Tracked, extension_of, is_among, name_of};
+use super::project::{
+    File, Mention, Project, Role, Tracked, ends_with_path, extension_of, is_among, name_of,
+};
 use super::report::Judgement;
 use super::spec::{Spec, Status, Task};
 use super::{Finding, Place, SPEC_FILE, Section, Verdict};
@@ -28,14 +30,19 @@ pub(super) fn check(spec: &Spec, project: &Project, diagnostics: &mut Vec<Diagno
     let names: Vec<Vec<Name>> = spec.tasks.par_iter().map(|task| names_in(task.text)).collect();
     let tree = Tree { spec: spec.source.text, project, tracked };
     // What a later task took away is no fault of the one that made it.
-    let mut removed = HashSet::new();
+    let mut removed: HashMap<&str, HashSet<&str>> = HashMap::new();
     let mut expected = Vec::new();
     for (task, names) in spec.tasks.iter().zip(&names).rev() {
         if task.status != Some(Status::Pending) {
-            removed
-                .extend(names.iter().filter(|name| name.cue == Cue::Removed).map(|name| name_of(name.text)));
+            for name in names.iter().filter(|name| name.cue == Cue::Removed) {
+                removed.entry(name_of(name.text)).or_default().insert(name.text);
+            }
         }
-        let stays = |name: &&Name| name.cue != Cue::Removed && !removed.contains(name_of(name.text));
+        let is_removed = |path: &str| {
+            let mut namesakes = removed.get(name_of(path)).into_iter().flatten();
+            namesakes.any(|other| ends_with_path(path, other) || ends_with_path(other, path))
+        };
+        let stays = |name: &&Name| !matches!(name.cue, Cue::Removed | Cue::Touched) && !is_removed(name.text);
         expected.push((task, names.iter().filter(stays).collect::<Vec<_>>()));
     }
     let judged = expected

@@ -14,6 +14,8 @@ pub(super) struct Name<'a> {
 pub(super) enum Cue {
     Made,
     Removed,
+    /// It is the place that something is removed from or moved to, so the file itself was not taken away.
+    Touched,
     /// It is a source or an example, which may be another project's.
     Cited,
     /// It is no work of this task: something that the program writes, that an aside takes as known, or struck out.
@@ -25,10 +27,11 @@ const REMOVING: &str = "remove removes removed removing removal delete deletes d
                         replacing rm retire retired supersede supersedes superseding";
 /// These take away what they start from, and leave what follows their preposition.
 const RESHAPING: &str = "migrate convert split merge fold";
+const PLACING: &str = "in ∈ @ at inside to into with w/";
 const DENYING: &str = "no not without never was formerly old legacy former ⊥";
 const MAKING: &str = "add adds added create creates created write writes wrote new";
 const CITING: &str = "ref refs see per from like mirror mirrors mirroring upstream cf e.g eg vs against port ← cite \
-                      citing cites";
+                      citing cites uses";
 /// Right before a name, these say that the work only took after that file.
 const MODELLING: &str = "← cf upstream upstream's mirrors mirroring";
 const EMITTING: &str = "output outputs emit emits export exports generates produces saves";
@@ -59,8 +62,13 @@ struct Reading<'a> {
 impl<'a> Reading<'a> {
     fn cue_of(&self, word: &str, before: &str, after: &str) -> Cue {
         let previous = self.previous.to_lowercase();
-        let is_gone =
-            regex!(r"^[`) ]*(?:→|->|(?:is |was )?(?:removed|deleted|dropped|gone))").is_match(after);
+        // An arrow may also lead to what the file does.
+        let is_gone = regex!(
+            r"^[`) ]*(?:(?:→|->) *`?[0-9A-Za-z_.-]*(?:/|\.[a-z])|(?:is |was )?(?:removed|deleted|dropped|gone))"
+        )
+        .is_match(after);
+        let is_a_place =
+            is_among(&previous, PLACING) || before.trim_end_matches([' ', '`']).ends_with(['→', '>']);
         let is_output = (previous.starts_with("--") || is_among(&previous, EMITTING))
             && Role::of_extension(extension_of(word)) == Some(Role::Data);
         // As in "(the `ids.go` set)".
@@ -70,6 +78,8 @@ impl<'a> Reading<'a> {
         let is_struck_out = before.matches("~~").count() % 2 == 1 && after.contains("~~");
         if is_gone || is_among(&previous, DENYING) {
             Cue::Removed
+        } else if self.cue == Cue::Removed {
+            if is_a_place { Cue::Touched } else { Cue::Removed }
         } else if is_output
             || is_known
             || is_struck_out
