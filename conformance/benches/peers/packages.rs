@@ -67,12 +67,10 @@ pub(crate) fn built(folder: &Path, profile: &str) -> Result<PathBuf> {
     programs.next_back().ok_or_else(|| "Cargo built no program".into())
 }
 
-/// How many crates `package` and its dependencies are, in the package at `folder`.
-pub(crate) fn crates(folder: &Path, packages: &[&str]) -> Result<usize> {
-    let tree =
-        run(folder, CARGO, &format!("tree --edges normal,build --prefix none -p {}", packages.join(" -p ")))?;
-    let names =
-        tree.lines().filter(|line| !line.is_empty()).map(|line| line.split(' ').take(2).collect::<Vec<_>>());
+/// How many crates the test target of the package at `folder` needs.
+pub(crate) fn crates(folder: &Path) -> Result<usize> {
+    let tree = run(folder, CARGO, "tree --prefix none")?;
+    let names = tree.lines().skip(1).map(|line| line.split(' ').take(2).collect::<Vec<_>>());
     Ok(names.collect::<HashSet<_>>().len())
 }
 

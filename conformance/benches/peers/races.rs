@@ -142,10 +142,10 @@ pub(crate) fn edit_suite(bench: &Path) -> Result<Vec<Race>> {
         Contender::new("spk, 10000 scenarios", &large.suite()?, SPK, EDITED, "ok. 1 passed").editing(&[SPEC]),
     ];
     let crates = [
-        ("spk", packages::crates(&small.suite()?, &["spk-conformance"])?),
-        ("trycmd", packages::crates(&small.trycmd()?.1, &["trycmd"])?),
-        ("cucumber-rs", packages::crates(&small.cucumber()?.1, &["cucumber", "tokio"])?),
-        ("rstest-bdd", packages::crates(&theirs, &["rstest-bdd", "rstest-bdd-macros", "rstest"])?),
+        ("spk", packages::crates(&small.suite()?)?),
+        ("trycmd", packages::crates(&small.trycmd()?.1)?),
+        ("cucumber-rs", packages::crates(&small.cucumber()?.1)?),
+        ("rstest-bdd", packages::crates(&theirs)?),
     ];
     let crates = crates.map(|(name, count)| format!("{name} {count}")).join(", ");
     Ok(vec![Race {
