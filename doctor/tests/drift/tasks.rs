@@ -121,6 +121,22 @@ fn colour_codes_and_marks_of_no_width_hide_no_item() {
 }
 
 #[test]
+fn a_folder_that_ignores_all_it_holds_excuses_no_other_file() {
+    let files = [("var/logs/.gitignore", "*\n!.gitignore\n"), ("web/.gitignore", "gen/\n*.css\n")];
+    for (path, verdict) in [
+        ("var/logs/a.txt", "DONE"),
+        ("logs/a.txt", "DONE"),
+        ("gen/a.ts", "DONE"),
+        ("site.css", "DONE"),
+        ("a.txt", "STALE"),
+        ("src/a.py", "STALE"),
+        ("docs/site.css", "STALE"),
+    ] {
+        Project::new(&format!("## §T\nT1|x|add `{path}`\n"), &files).expect(&[&format!("T1 {verdict}")]);
+    }
+}
+
+#[test]
 fn a_later_task_may_take_a_file_away() {
     Project::new("## §T\nT1|x|add a.py\nT2|x|remove a.py\n", &[]).expect(&["T1 DONE", "T2 DONE"]);
     Project::new("## §T\nT1|x|add a.py\nT2|.|remove a.py\n", &[]).expect(&["T1 STALE", "T2 PENDING"]);

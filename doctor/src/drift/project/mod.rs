@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use ignore::Match;
 use ignore::gitignore::Gitignore;
 
 pub(crate) use comments::without_comments;
@@ -90,13 +91,25 @@ impl<'a> Project<'a> {
     /// Whether some `.gitignore` of the project leaves `path` out, read from the root or from its own folder.
     pub(crate) fn ignores(&self, path: &str) -> bool {
         let load = |file: &File| Gitignore::new(self.root.join(&file.path)).0;
-        self.ignore_files.get_or_init(|| self.ending_with(".gitignore").map(load).collect()).iter().any(
-            |rules| {
-                let whole = self.root.join(path);
-                let relative = whole.strip_prefix(rules.path()).unwrap_or(Path::new(path));
-                relative.is_relative() && rules.matched_path_or_any_parents(relative, false).is_ignore()
-            },
-        )
+        let leaves_out = |rules: &Gitignore| {
+            let whole = self.root.join(path);
+            let own_folder = rules.path().file_name().unwrap_or_default();
+            let inside =
+                whole.strip_prefix(rules.path()).or_else(|_| Path::new(path).strip_prefix(own_folder));
+            let relative = inside.as_ref().map_or(Path::new(path), |inside| inside);
+            // The `*` that keeps one folder empty says nothing about a path that does not name the folder.
+            let applies = |pattern: &str| {
+                inside.is_ok()
+                    || pattern.contains(char::is_alphanumeric)
+                        && !(pattern.starts_with("*.") && path.contains('/'))
+            };
+            relative.is_relative()
+                && matches!(rules.matched_path_or_any_parents(relative, false), Match::Ignore(glob) if applies(glob.original()))
+        };
+        self.ignore_files
+            .get_or_init(|| self.ending_with(".gitignore").map(load).collect())
+            .iter()
+            .any(leaves_out)
     }
 
     /// Wherever `word` stands by itself, in any file with code, tests included.
