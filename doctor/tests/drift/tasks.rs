@@ -70,6 +70,7 @@ fn a_finished_task_is_done_when_it_is_there_or_need_not_be() {
             "run on Node.js and Next.js, e.g. v1.2",
             "cover `src/*.rs` and `<name>.md`",
             "follow I.cfg in non-SPEC.md files",
+            "(superseded by T2) add `old.ts`",
             "~~lint `old.toml` too~~ obsolete",
             "refresh guard.pdf/guard.ts and README/SPEC.md",
             "add constants (the `ids.go` set)",
@@ -139,6 +140,8 @@ fn a_folder_that_ignores_all_it_holds_excuses_no_other_file() {
 #[test]
 fn a_later_task_may_take_a_file_away() {
     Project::new("## §T\nT1|x|add a.py\nT2|x|remove a.py\n", &[]).expect(&["T1 DONE", "T2 DONE"]);
+    Project::new("## §T\nT1|x|add src/a.py\nT2|x|drop the old `src/` hacks\n", &[("src/b.py", "")])
+        .expect(&["T1 STALE", "T2 DONE"]);
     Project::new("## §T\nT1|x|add a.py\nT2|.|remove a.py\n", &[]).expect(&["T1 STALE", "T2 PENDING"]);
 }
 
@@ -148,6 +151,8 @@ fn a_later_task_excuses_only_the_file_that_it_takes_away() {
         ("remove `a/main.py`", "DONE"),
         ("remove main.py", "DONE"),
         ("`src/a/main.py` → `b/`", "DONE"),
+        ("delete `a/`", "DONE"),
+        ("delete `b/`", "STALE"),
         ("remove `b/main.py`", "STALE"),
         ("drop the cache in `a/main.py`", "STALE"),
         ("rename old.py → `a/main.py`", "STALE"),

@@ -31,16 +31,23 @@ pub(super) fn check(spec: &Spec, project: &Project, diagnostics: &mut Vec<Diagno
     let tree = Tree { spec: spec.source.text, project, tracked };
     // What a later task took away is no fault of the one that made it.
     let mut removed: HashMap<&str, HashSet<&str>> = HashMap::new();
+    let mut removed_folders = HashSet::new();
     let mut expected = Vec::new();
     for (task, names) in spec.tasks.iter().zip(&names).rev() {
         if task.status != Some(Status::Pending) {
             for name in names.iter().filter(|name| name.cue == Cue::Removed) {
-                removed.entry(name_of(name.text)).or_default().insert(name.text);
+                match name.text.strip_suffix('/') {
+                    Some(folder) => {
+                        removed_folders.extend(project.under(folder).next().is_none().then_some(folder))
+                    }
+                    None => _ = removed.entry(name_of(name.text)).or_default().insert(name.text),
+                }
             }
         }
         let is_removed = |path: &str| {
             let mut namesakes = removed.get(name_of(path)).into_iter().flatten();
             namesakes.any(|other| ends_with_path(path, other) || ends_with_path(other, path))
+                || path.match_indices('/').any(|(at, _)| removed_folders.contains(&path[..at]))
         };
         let stays = |name: &&Name| !matches!(name.cue, Cue::Removed | Cue::Touched) && !is_removed(name.text);
         expected.push((task, names.iter().filter(stays).collect::<Vec<_>>()));

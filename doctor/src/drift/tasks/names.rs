@@ -2,7 +2,7 @@
 
 use crate::drift::project::{Role, extension_of, is_among, looks_like_file, name_of};
 
-/// A file or a test, as a task names it.
+/// A file or a test, as a task names it, or a folder that it removes, with its last slash.
 pub(super) struct Name<'a> {
     pub(super) text: &'a str,
     pub(super) is_test: bool,
@@ -14,7 +14,7 @@ pub(super) struct Name<'a> {
 pub(super) enum Cue {
     Made,
     Removed,
-    /// It is the place that something is removed from or moved to, so the file itself was not taken away.
+    /// It is where something is removed from or moved to, or the task is superseded: it may be there or not.
     Touched,
     /// It is a source or an example, which may be another project's.
     Cited,
@@ -46,8 +46,14 @@ pub(super) fn names_in(task: &str) -> Vec<Name<'_>> {
         for (text, is_test) in named_by(word, after) {
             names.push(Name { text, is_test, cue: reading.cue_of(word, before, after) });
         }
+        if word.ends_with('/') && reading.cue_of(word, before, after) == Cue::Removed {
+            names.push(Name { text: word.trim_start_matches("./"), is_test: false, cue: Cue::Removed });
+        }
         let ends_a_sentence = found.as_str().ends_with('.') && !is_among(word, "e.g i.e cf vs");
         reading.pass(if ends_a_sentence { ";" } else { word });
+    }
+    if regex!(r"^[^(\[]{0,16}[(\[](?i-u:superseded|obsolete|reverted)").is_match(task) {
+        names.iter_mut().filter(|name| name.cue != Cue::Removed).for_each(|name| name.cue = Cue::Touched);
     }
     names
 }
