@@ -25,6 +25,8 @@ pub(crate) struct Call {
     pub(crate) place: Place,
     pub(crate) wants_json: bool,
     pub(crate) started: Instant,
+    /// Gets each answer while its verb still holds the contract. A process that ends here saves freeing that.
+    pub(crate) deliver: fn(Answer) -> Answer,
     /// The open changes that the verb was given, which its hints keep.
     pub(crate) changes: Vec<String>,
 }
@@ -103,6 +105,10 @@ struct Meta {
 
 impl Call {
     pub(crate) fn answer(&self, data: &impl Data) -> Answer {
+        (self.deliver)(self.annotated(data))
+    }
+
+    fn annotated(&self, data: &impl Data) -> Answer {
         let answer = self.render(data);
         if !crate::workflow::is_running() {
             return answer;
@@ -118,7 +124,7 @@ impl Call {
 
     /// As text it goes to stderr, where it is seen even when stdout is stored.
     pub(crate) fn refuse(&self, refusal: &Refusal) -> Answer {
-        let answer = self.answer(refusal);
+        let answer = self.annotated(refusal);
         if self.wants_json {
             answer
         } else {

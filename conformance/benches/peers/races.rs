@@ -155,8 +155,8 @@ pub(crate) fn edit_suite(bench: &Path) -> Result<Vec<Race>> {
 }
 
 pub(crate) fn validate(bench: &Path) -> Result<Vec<Race>> {
-    let folder = bench.join("prose-400");
-    work::specs_of(&folder, 14_000, 35, work::prose)?;
+    let folder = bench.join("validate-400");
+    work::specs_of(&folder, 10_000, 25, work::prose)?;
     let (specodelic, its_specs) = packages::specodelic(bench)?;
     let race = |title: &str, ours, theirs| Race { title: title.to_owned(), contenders: vec![ours, theirs] };
     Ok(vec![

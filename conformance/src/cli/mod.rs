@@ -2,6 +2,7 @@
 
 mod watch;
 
+use std::convert::identity;
 use std::ffi::OsString;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
@@ -56,17 +57,17 @@ struct Version {
     format_revision: String,
 }
 
-/// Runs `spk` with these arguments, of which the first is the program's name.
+/// Runs `spk` with these arguments, of which the first is the program's name. It may end the process itself.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let (started, arguments): (_, Vec<_>) = (Instant::now(), arguments.into_iter().collect());
     let call = |wants_json| {
         let here = std::env::current_dir().unwrap_or_else(|_| ".".into());
-        Call { place: Place::of(here), wants_json, started, changes: Vec::new() }
+        Call { place: Place::of(here), wants_json, started, changes: Vec::new(), deliver: identity }
     };
     let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() && arguments.iter().any(|argument| argument == "--json") => {
-            return print(&call(true).answer(&usage(&error)));
+            return print(&call(true).answer(&usage(&error))).into();
         }
         Err(error) => error.exit(),
     };
@@ -90,10 +91,11 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::Verb(verb)) if verb.is_watched() => watch::repeat(&verb, call(cli.json)),
         Some(Command::Verb(verb)) => {
             let is_piped = !cli.human && verb.pipes_json() && !std::io::stdout().is_terminal();
-            verb.answer(&call(cli.json || is_piped))
+            let deliver = |answer| std::process::exit(print(&answer).into());
+            verb.answer(&Call { deliver, ..call(cli.json || is_piped) })
         }
     };
-    print(&answer)
+    print(&answer).into()
 }
 
 /// Arguments that do not parse, as a refusal.
@@ -102,13 +104,13 @@ pub(crate) fn usage(error: &clap::Error) -> Refusal {
 }
 
 /// An answer that was lost is no pass, unless its reader chose to stop.
-fn print(answer: &Answer) -> ExitCode {
+fn print(answer: &Answer) -> u8 {
     match write(answer) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             let _ = writeln!(std::io::stderr(), "error: cannot print the answer: {error}");
-            ExitCode::from(Exit::NothingJudged as u8)
+            Exit::NothingJudged as u8
         }
-        _ => ExitCode::from(answer.exit as u8),
+        _ => answer.exit as u8,
     }
 }
 

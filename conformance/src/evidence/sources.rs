@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use doctor::index::{Link, Test, apparent_links, links_in, may_hold_link, may_hold_tests, tests_in};
-use doctor::source::{Syntax, folders_above, read, scan, split};
+use doctor::source::{Syntax, folders_above, read, scan_code, split};
 use rayon::prelude::*;
 
 use super::fit::home_of;
@@ -56,7 +56,7 @@ impl Sources {
     /// Reads the tree under `root`, and parses the files that hold a link.
     pub(super) fn scan(root: &Path) -> Self {
         let (mut files, mut packages, mut inner_projects) = (Vec::new(), Packages::default(), HashSet::new());
-        for (_, found) in scan(root, |path| visit(root, path)) {
+        for (_, found) in scan_code(root, |path| visit(root, path)) {
             match found {
                 Found::InnerProject(folder) => drop(inner_projects.insert(folder)),
                 Found::File(file, is_for_tests) => {
@@ -83,10 +83,9 @@ impl Sources {
         self.homes.get(home_of(path)).is_some_and(|&files| files > 1)
     }
 
-    /// Whether `path` is in a fixture or in another project, whose links are not to this one's specs.
+    /// Whether `path` is in another project, whose links are not to this one's specs.
     pub(super) fn is_foreign(&self, path: &str) -> bool {
-        path.starts_with("openspec/")
-            || folders_above(path).any(|folder| self.inner_projects.contains(folder))
+        folders_above(path).any(|folder| self.inner_projects.contains(folder))
     }
 
     /// The files whose text or path holds every one of `wanted`.

@@ -32,7 +32,7 @@ pub(crate) struct Order {
 /// How checks are run.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub(crate) struct Running {
-    /// How many scenarios run at once [default: one for each core]
+    /// How many scenarios run at once [default: two for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Another seed for the cases of properties [default: SPK_SEED, or 0]

@@ -78,6 +78,7 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let call = Call {
+            deliver: std::convert::identity,
             place: Place::of(self.here.clone()),
             wants_json: true,
             started: Instant::now(),

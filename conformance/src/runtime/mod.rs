@@ -20,7 +20,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use parallel::in_parallel;
+pub(crate) use parallel::{in_parallel, usual_threads};
 #[cfg(feature = "cli")]
 pub(crate) use programs::{find_on_path, resolve as resolve_program};
 pub(crate) use scenario::guarded;

@@ -5,13 +5,18 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-/// The result of `run` for each job, in the jobs' order. By default there is one thread for each core.
+/// Two for each core: while one waits for its process to start or end, the other has the core.
+pub(crate) fn usual_threads() -> usize {
+    2 * thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+/// The result of `run` for each job, in the jobs' order.
 pub(crate) fn in_parallel<J: Sync, R: Send + Sync>(
     jobs: &[J],
     threads: Option<NonZeroUsize>,
     run: impl Fn(&J) -> R + Sync,
 ) -> Vec<R> {
-    let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let threads = threads.map_or_else(usual_threads, NonZeroUsize::get);
     let results: Vec<OnceLock<R>> = jobs.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
     let work = || {

@@ -14,7 +14,7 @@ use super::data::{Check, Item, Suite};
 use super::request::Options;
 use crate::lock::Lock;
 use crate::process::STARTED_BY_SPK;
-use crate::runtime::{Harness, Ran, Result};
+use crate::runtime::{Harness, Ran, Result, usual_threads};
 use crate::workflow;
 
 /// The name of the test that fails while a spec has an error.
@@ -36,8 +36,10 @@ pub(super) fn run(suite: &'static Suite, root: &Path) -> Result<ExitCode> {
     if suite.items().next().is_none() && suite.errors.is_empty() {
         return Err("the specs hold no contract item".into());
     }
-    arguments.test_threads =
-        arguments.test_threads.or_else(|| env::var("RUST_TEST_THREADS").ok()?.parse().ok());
+    arguments.test_threads = arguments
+        .test_threads
+        .or_else(|| env::var("RUST_TEST_THREADS").ok()?.parse().ok())
+        .or(Some(usual_threads()));
     if arguments.test_threads == Some(0) {
         return Err("the number of test threads has to be at least 1".into());
     }

@@ -15,8 +15,21 @@ const FOREIGN_FOLDERS: [&str; 6] = [".git", "node_modules", ".venv", "venv", "__
 ///
 /// Hidden files are visited, and links to folders are not followed.
 pub fn scan<T: Send>(root: &Path, visit: impl Fn(&str) -> Option<T> + Sync) -> Vec<(String, T)> {
+    gather(root, &walk(root, None), visit)
+}
+
+/// The same, but it leaves out `openspec/`, whose many folders hold specs and fixtures, and no source.
+pub fn scan_code<T: Send>(root: &Path, visit: impl Fn(&str) -> Option<T> + Sync) -> Vec<(String, T)> {
+    gather(root, &walk(root, Some("openspec")), visit)
+}
+
+fn gather<T: Send>(
+    root: &Path,
+    walk: &WalkBuilder,
+    visit: impl Fn(&str) -> Option<T> + Sync,
+) -> Vec<(String, T)> {
     let (sender, receiver) = mpsc::channel();
-    walk(root).build_parallel().run(|| {
+    walk.build_parallel().run(|| {
         let (sender, visit) = (sender.clone(), &visit);
         Box::new(move |entry| {
             if let Some(entry) =
@@ -38,7 +51,7 @@ pub fn scan<T: Send>(root: &Path, visit: impl Fn(&str) -> Option<T> + Sync) -> V
 
 /// `root`, and each folder under it that [`scan`] looks into.
 pub fn folders(root: &Path) -> impl Iterator<Item = PathBuf> {
-    let entries = walk(root).build().flatten();
+    let entries = walk(root, None).build().flatten();
     entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_dir())).map(DirEntry::into_path)
 }
 
@@ -52,10 +65,13 @@ pub fn read(root: &Path, path: &str) -> Option<String> {
     ))
 }
 
-fn walk(root: &Path) -> WalkBuilder {
+fn walk(root: &Path, left_out: Option<&'static str>) -> WalkBuilder {
     let mut walk = WalkBuilder::new(root);
     // A user's own global ignore file would make the answer differ between machines.
     walk.hidden(false).require_git(false).git_global(false).parents(false);
-    walk.filter_entry(|entry| !FOREIGN_FOLDERS.iter().any(|folder| entry.file_name() == *folder));
+    walk.filter_entry(move |entry| {
+        let left_out = left_out.filter(|_| entry.depth() == 1);
+        !FOREIGN_FOLDERS.into_iter().chain(left_out).any(|folder| entry.file_name() == folder)
+    });
     walk
 }

@@ -1,6 +1,6 @@
 //! A set of phrases, as a trie over tokens: matching costs the same however many phrases there are.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::builtin::MODALS;
 use super::tokens::{Shape, Token};
@@ -47,7 +47,7 @@ pub(crate) const MAX_PHRASE_TOKENS: usize = u128::BITS as usize;
 
 impl<'a> Layer<'a> {
     pub(crate) fn new(owner: Owner) -> Self {
-        Self { owner, edges: HashMap::new(), endings: vec![Vec::new()], phrases: Vec::new() }
+        Self { owner, edges: HashMap::default(), endings: vec![Vec::new()], phrases: Vec::new() }
     }
 
     /// Adds every spelling that takes one branch from each choice, unless a phrase that is spelt so `is_twin`.

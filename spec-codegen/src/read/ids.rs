@@ -1,7 +1,6 @@
 //! Names the items: ids that come from titles, and are unique among all specs.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -37,7 +36,7 @@ pub(super) fn name<'a>(arena: &'a Arena, spec: &mut Spec<'a>) {
 
 /// Numbers the ids that repeat, with a warning, and the rows of Examples.
 pub(super) fn make_unique<'a>(arena: &'a Arena, specs: &mut [Spec<'a>], diagnostics: &mut Vec<Diagnostic>) {
-    let mut names = Names { arena, taken: HashSet::new(), repeated: HashMap::new() };
+    let mut names = Names { arena, taken: HashSet::default(), repeated: HashMap::default() };
     names.taken.reserve(specs.iter().map(|spec| spec.entries.len()).sum());
     // All plain ids are taken first, so that a number never takes the id of a title that ends in one.
     for item in items(specs) {

@@ -64,7 +64,7 @@ impl<'a> Item<'a> {
             keyword: None,
             lost_test: false,
             extras: Extras::default(),
-            passages: Vec::new(),
+            passages: Vec::with_capacity(1),
             examples: Examples::default(),
         }
     }

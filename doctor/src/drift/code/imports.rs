@@ -7,6 +7,7 @@ use super::outline::Value;
 use super::{Expr, Module};
 use crate::drift::project::{ends_with_path, folder_of};
 use crate::source::Language;
+use crate::source::joined;
 
 impl<'a> Expr<'a> {
     /// What `name` means in the module that this file calls `module`; with no name, that module.
@@ -213,17 +214,4 @@ impl<'a> Expr<'a> {
         let block = outer.find(|outer| matches!(outer.kind(), "impl_item" | "mod_item"))?;
         block.field("name").or_else(|| block.field("type"))?.text().split('<').next()
     }
-}
-
-/// `path` as it is reached from `folder`.
-fn joined(folder: &str, path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }
