@@ -1,4 +1,4 @@
-//! One session with `spk mcp`. What a single call gives is in the doctor's spec.
+//! One conversation with `spk mcp`. What a single call gives is in the doctor's spec.
 #![cfg(feature = "mcp")]
 
 use std::io::{BufRead, BufReader, Lines, Write};
@@ -7,28 +7,28 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-struct Session {
+struct Client {
     project: TempDir,
     server: Child,
     replies: Lines<BufReader<ChildStdout>>,
 }
 
-impl Session {
+impl Client {
     fn start() -> Self {
         let project = tempfile::tempdir().unwrap();
         std::fs::create_dir_all(project.path().join("openspec/specs/demo")).unwrap();
         let mut server =
             spk(&project).arg("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap()).lines();
-        let mut session = Self { project, server, replies };
-        session.write_scenarios(1);
-        let client = json!({"name": "test", "version": "1"});
-        session.ask(
+        let mut client = Self { project, server, replies };
+        client.write_scenarios(1);
+        let about = json!({"name": "test", "version": "1"});
+        client.ask(
             "initialize",
-            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}),
+            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": about}),
         );
-        session.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
-        session
+        client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        client
     }
 
     fn write_scenarios(&self, count: usize) {
@@ -55,7 +55,7 @@ impl Session {
     }
 }
 
-impl Drop for Session {
+impl Drop for Client {
     fn drop(&mut self) {
         // Waiting closes its stdin, which is how a client ends a server.
         assert!(self.server.wait().unwrap().success() || std::thread::panicking());
@@ -70,16 +70,16 @@ fn spk(project: &TempDir) -> Command {
 
 #[test]
 fn every_tool_answers_as_its_verb_does() {
-    let mut session = Session::start();
-    let tools = session.ask("tools/list", json!({}))["result"]["tools"].take();
+    let mut client = Client::start();
+    let tools = client.ask("tools/list", json!({}))["result"]["tools"].take();
     assert!(tools.as_array().unwrap().len() >= 5, "{tools}");
     for tool in tools.as_array().unwrap() {
         let name = tool["name"].as_str().unwrap();
         let filter = tool["inputSchema"]["properties"].get("filters").map(|_| "fog");
         let arguments = filter.map_or(json!({"limit": 1000}), |filter| json!({"filters": [filter]}));
-        let printed = spk(&session.project).args([name, "--json"]).args(filter).output().unwrap().stdout;
+        let printed = spk(&client.project).args([name, "--json"]).args(filter).output().unwrap().stdout;
         let (mut printed, mut returned): (Value, _) =
-            (serde_json::from_slice(&printed).unwrap(), session.call(name, arguments));
+            (serde_json::from_slice(&printed).unwrap(), client.call(name, arguments));
         (printed["meta"], returned["meta"]) = (Value::Null, Value::Null);
         assert_eq!(returned, printed, "{name}");
     }
@@ -87,10 +87,10 @@ fn every_tool_answers_as_its_verb_does() {
 
 #[test]
 fn each_call_reads_the_project_afresh_and_is_bounded() {
-    let mut session = Session::start();
+    let mut client = Client::start();
     let mut explained = |scenarios| {
-        session.write_scenarios(scenarios);
-        let envelope = session.call("explain", json!({"filters": ["fog"]}));
+        client.write_scenarios(scenarios);
+        let envelope = client.call("explain", json!({"filters": ["fog"]}));
         (
             envelope["data"]["items"].as_array().unwrap().len(),
             envelope["meta"]["left_out"]["data.items"].as_u64(),
@@ -101,13 +101,13 @@ fn each_call_reads_the_project_afresh_and_is_bounded() {
 
 #[test]
 fn the_server_goes_on_after_bad_input() {
-    let mut session = Session::start();
-    session.send("this is no JSON");
-    assert!(session.ask("tools/call", json!({"name": "doctor", "arguments": [1]}))["error"].is_object());
+    let mut client = Client::start();
+    client.send("this is no JSON");
+    assert!(client.ask("tools/call", json!({"name": "doctor", "arguments": [1]}))["error"].is_object());
     for (name, arguments) in
         [("check", json!({"sections": ["Q"]})), ("explain", json!({})), ("steps", json!({"limit": -1}))]
     {
-        assert_eq!(session.call(name, arguments)["data"]["code"], "usage", "{name}");
+        assert_eq!(client.call(name, arguments)["data"]["code"], "usage", "{name}");
     }
-    assert_eq!(session.call("validate", json!({}))["data"]["specs"][0]["scenarios"], 1);
+    assert_eq!(client.call("validate", json!({}))["data"]["specs"][0]["scenarios"], 1);
 }

@@ -35,6 +35,10 @@ pub fn markdown_files<'a>(
     WalkDir::new(root.join(folder)).follow_links(true).sort_by_file_name().into_iter().filter_map(
         move |entry| {
             match entry {
+                Ok(entry) if is_misnamed(entry.path()) => {
+                    let reason = "only names that end in .md are read; rename it".to_owned();
+                    Some(Err(Unreadable { path: relative(root, entry.path()), line: 1, reason }))
+                }
                 Ok(entry) => (entry.file_type().is_file() && is_markdown(entry.path()))
                     .then(|| Ok(relative(root, entry.path()))),
                 // Everything behind a link to an enclosing folder is visited anyway.
@@ -48,6 +52,12 @@ pub fn markdown_files<'a>(
             }
         },
     )
+}
+
+/// Whether the file is meant as a spec, under a name that an editor chose. Passing it over would lose its scenarios.
+fn is_misnamed(path: &Path) -> bool {
+    let names = ["spec.md.txt", "spec.markdown", "spec.mdx"];
+    path.file_name().is_some_and(|name| names.iter().any(|known| name.eq_ignore_ascii_case(known)))
 }
 
 /// `path` as users see it: relative to `root` where it lies under it.

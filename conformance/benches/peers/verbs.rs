@@ -36,6 +36,7 @@ pub(crate) fn verbs(bench: &Path) -> Result<Vec<Race>> {
         let spk = |line: &str, proof: &str| Contender::new(line, &folder, SPK, line, proof);
         let passed = &format!("ok. {} passed", count - count / 5);
         let contenders = vec![
+            Contender::new("ripgrep, one pass", &folder, "rg", "--count spec: .", "test_1.py"),
             spk("--version", "Revision"),
             spk("doctor", "consumer"),
             Contender::new("doctor, with a suite", &bound, SPK, "doctor", "ok (fresh)"),

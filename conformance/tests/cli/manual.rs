@@ -10,7 +10,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::project::{PACKAGE, Project};
+use crate::project::{PACKAGE, Project, assert_holds, spec};
 
 struct Block {
     page: String,
@@ -43,6 +43,44 @@ fn marked(mark: &str) -> Vec<(String, Block)> {
     marked
 }
 
+fn on_page(name: &str, language: &str) -> Vec<String> {
+    let is_wanted = |block: &Block| block.page.ends_with(name) && block.language == language;
+    blocks().into_iter().filter(is_wanted).map(|block| block.text).collect()
+}
+
+#[test]
+fn both_ways_to_link_a_test_work() {
+    let project = Project::new();
+    project.write("test_auth.py", on_page("linking-tests.md", "python").concat());
+    project.write("openspec/specs/auth/spec.md", on_page("linking-tests.md", "markdown").concat());
+    let cases = [("test_auth", "test_member_signs_in"), ("LoginTest", "acceptsTheRightPassword")];
+    let cases = cases.map(|(class, name)| format!("<testcase classname='{class}' name='{name}'/>"));
+    for (reported, code) in [(&cases[..], 0), (&cases[..1], 1), (&cases[1..], 1)] {
+        project.write("report.xml", format!("<testsuite>{}</testsuite>", reported.concat()));
+        project.run("spk", &["conformance", "--test-report", "report.xml"], code);
+    }
+}
+
+#[test]
+fn the_mcp_server_starts_as_configured_and_takes_the_call() {
+    let [config, call] = <[String; 2]>::try_from(on_page("doctor-and-mcp.md", "json")).unwrap();
+    let server = &serde_json::from_str::<serde_json::Value>(&config).unwrap()["mcpServers"]["spk"];
+    let project = Project::new();
+    project.write("specs/auth/spec.md", spec("#### Scenario: It\n- WHEN `echo` runs\n- THEN it exits 0\n"));
+    project.write("openspec/changes/refunds/proposal.md", "");
+    let hello = r#"{"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}"#;
+    let ask = |id, method, params: &str| {
+        format!(
+            "{{\"jsonrpc\": \"2.0\", \"id\": {id}, \"method\": \"{method}\", \"params\": {}}}\n",
+            params.trim()
+        )
+    };
+    project.write("calls", ask(1, "initialize", hello) + &ask(2, "tools/call", &call));
+    let replies =
+        project.run("sh", &["-c", &format!("{} {} < calls", server["command"], server["args"][0])], 0);
+    assert_holds(&replies, &[r#"\"ok\":true"#, r#"\"capability\":\"auth\""#]);
+}
+
 #[test]
 fn excerpts_are_in_their_files() {
     let unindented = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join("\n");
@@ -66,7 +104,7 @@ fn configs_read() {
 
 #[test]
 #[ignore = "needs python3"]
-fn sessions_print_what_is_shown() {
+fn commands_print_what_is_shown() {
     for (folder, Block { page, text, .. }) in marked("run in: ") {
         let project = Project::copy_of(&folder);
         for exchange in format!("\n{text}").split("\n$ ").skip(1) {

@@ -51,3 +51,10 @@ fn another_file_is_a_spec_only_with_a_scenario_or_an_error() {
 fn a_file_that_cannot_be_read_is_an_error_and_costs_no_other() {
     check(&[("specs/a.md", "#\0 \0"), ("specs/b.md", SCENARIO)], &["specs"], "b::s:\nunreadable_file at 1");
 }
+
+#[test]
+fn a_spec_that_an_editor_gave_another_ending_is_an_error() {
+    for name in ["specs/a/spec.md.txt", "specs/a/SPEC.markdown"] {
+        check(&[(name, SCENARIO), ("specs/b.md", SCENARIO)], &["specs"], "b::s:\nunreadable_file at 1");
+    }
+}
