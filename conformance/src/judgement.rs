@@ -61,9 +61,15 @@ pub(crate) struct Judgement<'j> {
     /// The command that runs an item again, given its id.
     #[serde(skip)]
     pub(crate) rerun: String,
+    /// The command that brings the lock up to date.
+    #[serde(skip)]
+    pub(crate) accept: String,
     /// Whether the project has a `conformance.toml`.
     #[serde(skip)]
     pub(crate) has_config: bool,
+    /// Whether the lock holds a waiver, for any item.
+    #[serde(skip)]
+    pub(crate) has_baseline: bool,
     pub(crate) results: &'j [Judged<'j>],
     pub(crate) summary: Summary,
     /// One with no path is about the run as a whole.

@@ -25,7 +25,7 @@ pub struct Unreadable {
 pub fn markdown_files<'a>(
     root: &'a Path,
     folder: &str,
-) -> impl Iterator<Item = Result<String, Unreadable>> + 'a {
+) -> impl Iterator<Item = Result<String, Unreadable>> + use<'a> {
     // Editors keep lock files and swap files under names that start with these.
     let scratch = |name: &[u8]| name.starts_with(b".#") || name.starts_with(b"._") || name.starts_with(b"~$");
     let is_markdown = move |path: &Path| {

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use spec_codegen::contract::{Check, Problem};
 use spec_codegen::diagnostic::Diagnostic;
+use spec_codegen::spec;
 
 use super::checks::is_proposed;
 use super::{Findings, Run};
@@ -136,7 +137,12 @@ impl<'c> Judge<'_, 'c> {
         match theirs.verdict {
             Verdict::Passed => self.verdict(at, Verdict::Passed, String::new()),
             Verdict::Failed => self.verdict(at, Verdict::Failed, format!("its property {id} failed: {why}")),
-            _ => self.verdict(at, Verdict::Unbound, format!("its property {id} is {verdict}")),
+            // A scenario takes its property's verdict, where a constraint is left unbound.
+            other => {
+                let is_constraint = self.found.survey.items[at].entry.kind == spec::Kind::Constraint;
+                let own = if is_constraint { Verdict::Unbound } else { other };
+                self.verdict(at, own, format!("its property {id} is {verdict}"))
+            }
         }
     }
 

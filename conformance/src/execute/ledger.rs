@@ -75,7 +75,7 @@ impl Run<'_> {
         self.found.lock.write(self.project.root()).map_err(|error| Refusal::cannot_write(lock::FILE, &error))
     }
 
-    /// Only the chosen items' entries change, and those whose text has moved to one of them.
+    /// Only the chosen items' entries change, and those of a lost id whose text has moved to one of them.
     pub(super) fn lock_changes(&self) -> Vec<Change> {
         let (survey, lock) = (&self.found.survey, &self.found.lock);
         let locked: HashSet<&str> = lock.entries.iter().map(|entry| entry.id.as_str()).collect();
@@ -83,14 +83,18 @@ impl Run<'_> {
             survey.items.iter().map(|item| item.entry.id).zip(0..).filter(|(id, _)| locked.contains(id));
         let current = View::of_texts(ids.map(|(id, at)| (id, survey.text(at))));
         let is_other_views = self.other_views(&current);
+        let judged = || self.found.results.iter().filter(|result| result.verdict != Verdict::Failed);
+        let judged_ids: HashSet<&str> = judged().map(|result| &*result.id).collect();
+        // An item that failed or was not chosen keeps its entries: without its old pin, it would not be stale.
+        let is_free = |entry: &Entry| judged_ids.contains(&*entry.id) || !current.0.contains_key(&entry.id);
         // Entries whose text no longer stands under their id, by that text.
         let mut adrift: HashMap<(Kind, String), Vec<&Entry>> = HashMap::new();
-        for entry in lock.entries.iter().rev().filter(|entry| !current.holds(entry)) {
+        for entry in lock.entries.iter().rev().filter(|entry| !current.holds(entry) && is_free(entry)) {
             adrift.entry((entry.kind, entry.text.clone())).or_default().push(entry);
         }
 
         let (mut changes, mut unneeded) = (Vec::new(), BTreeSet::<Entry>::new());
-        for result in self.found.results.iter().filter(|result| result.verdict != Verdict::Failed) {
+        for result in judged() {
             let is_linked = !survey.links(result.at).is_empty();
             let kind = match result.verdict {
                 Verdict::Passed | Verdict::Stale => is_linked.then_some(Kind::Pin),

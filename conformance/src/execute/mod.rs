@@ -7,6 +7,7 @@ mod judge;
 pub(crate) mod ledger;
 pub(crate) mod mutants;
 mod order;
+pub(crate) mod overlap;
 mod progress;
 pub(crate) mod record;
 mod release;
@@ -107,7 +108,9 @@ impl<'c> Run<'c> {
             survey: &found.survey,
             changes: self.order.changes(),
             rerun: self.order.rerun(self.project),
+            accept: self.order.accept(),
             has_config: self.project.has_config(),
+            has_baseline: found.lock.has_baseline(),
             results: &found.results,
             summary: Summary::of(&found.results),
             diagnostics: &found.diagnostics,
@@ -152,11 +155,15 @@ impl<'c> Run<'c> {
             Action::CheckSuite(rust) => {
                 generated::check(project, rust, &project.contract(&Arena::new(), &[])?)?
             }
-            Action::Build(command) => build(project, command)?,
+            Action::Build(command) => build(project, order, command)?,
             Action::Tests(command) => self.found.tests.execute(project.root(), command),
             Action::ReadTestReports => {
                 self.reports.paths().for_each(|own| self.found.tests.pass_over(own));
                 for glob in &order.test_reports {
+                    if overlap::matches_only_own(&project.place, glob, self.reports) {
+                        let message = format!("`{glob}` matches only the report that this run writes");
+                        return Err(Refusal::new("no_test_report", message));
+                    }
                     let read = self.found.tests.read(project.root(), &project.place.glob(glob));
                     read.map_err(|problem| Refusal::new("no_test_report", problem))?;
                 }
@@ -188,11 +195,18 @@ impl<'c> Run<'c> {
     }
 }
 
-fn build(project: &Project, command: &str) -> Result<(), Refusal> {
+/// The specs are read before the build, so a verdict on specs that it has changed would be on the wrong text.
+fn build(project: &Project, order: &Order, command: &str) -> Result<(), Refusal> {
+    let before = record::digest_of_specs(project, order);
     let finished = project::run(project::shell(project.root(), command))
         .map_err(|error| Refusal::failure("build", format!("cannot run the build `{command}`: {error}")))?;
     if finished.status.success() {
-        return Ok(());
+        if before == record::digest_of_specs(project, order) {
+            return Ok(());
+        }
+        let message = format!("the specs, steps or config changed while the build `{command}` ran");
+        return Err(Refusal::failure("build", message)
+            .with_help("they had been read by then; run this again to judge them as they are now"));
     }
     let refusal = Refusal::failure("build", format!("the build `{command}` ended with {}", finished.status));
     let tail = finished.tail();

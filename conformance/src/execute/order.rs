@@ -93,12 +93,24 @@ impl Order {
     pub(super) fn rerun(&self, project: &Project) -> String {
         let changes = self.changes().iter().map(|change| format!("--change={change}"));
         let programs = self.programs.iter().map(|(name, command)| format!("--program={name}={command}"));
-        let reports = self.test_reports.iter().map(|glob| format!("--test-report={glob}"));
         let seed = self.running.seed.map(|seed| format!("--seed={seed}"));
         let cases = self.running.cases.map(|cases| format!("--cases={cases}"));
-        let flags = changes.chain(programs).chain(reports).chain(seed).chain(cases);
-        flags.fold(project.command().to_owned(), |line, flag| format!("{line} {}", words::join([flag])))
+        let flags = changes.chain(programs).chain(self.report_flags()).chain(seed).chain(cases);
+        with_flags(project.command(), flags)
     }
+
+    /// The command that brings the lock up to date from the same test results.
+    pub(super) fn accept(&self) -> String {
+        with_flags("spk accept", self.report_flags())
+    }
+
+    fn report_flags(&self) -> impl Iterator<Item = String> {
+        self.test_reports.iter().map(|glob| format!("--test-report={glob}"))
+    }
+}
+
+fn with_flags(command: &str, flags: impl Iterator<Item = String>) -> String {
+    flags.fold(command.to_owned(), |line, flag| format!("{line} {}", words::join([flag])))
 }
 
 impl Programs {

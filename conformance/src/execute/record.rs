@@ -16,7 +16,7 @@ use crate::project::{CHANGES_FOLDER, Project};
 pub(crate) struct Record {
     /// Nothing outside git.
     pub(crate) commit: Option<String>,
-    /// Whether tracked files differ from that commit.
+    /// Whether tracked files differ from that commit, or may: git is missing or refuses the checkout.
     pub(crate) modified: bool,
     /// Of the specs, the selected changes, the steps, the fixtures and the config.
     pub(crate) digest: String,
@@ -28,17 +28,24 @@ impl Record {
     pub(super) fn take(project: &Project, order: &Order) -> Self {
         let root = project.root();
         let commit = git(root, &["rev-parse", "--verify", "HEAD"]);
+        let is_checkout = |folder: &Path| folder.join(".git/HEAD").exists() || folder.join(".git").is_file();
         let status = || git(root, &["status", "--porcelain", "--untracked-files=no"]);
-        let modified = commit.is_some() && status().is_none_or(|status| !status.is_empty());
-        let changes = order.changes().iter().map(|change| format!("{CHANGES_FOLDER}/{change}/specs"));
-        let folders: Vec<String> = project.spec_folders().into_iter().chain(changes).collect();
-        let digest = inputs::digest(root, &project.existing(folders), &project.setting_files());
+        let modified = (commit.is_some() || root.ancestors().any(is_checkout))
+            && status().is_none_or(|status| commit.is_some() && !status.is_empty());
+        let digest = digest_of_specs(project, order);
         let fixtures = WalkDir::new(root.join(&project.config.fixtures)).min_depth(1).sort_by_file_name();
         let digest =
             fixtures.into_iter().flatten().fold(digest, |digest, entry| with_entry(digest, root, &entry));
         let programs = order.programs.iter().map(|(name, _)| name.clone()).collect();
         Self { commit, modified, digest: digest.to_string(), programs }
     }
+}
+
+/// Of the specs, the selected changes, the steps and the config.
+pub(super) fn digest_of_specs(project: &Project, order: &Order) -> Fingerprint {
+    let changes = order.changes().iter().map(|change| format!("{CHANGES_FOLDER}/{change}/specs"));
+    let folders: Vec<String> = project.spec_folders().into_iter().chain(changes).collect();
+    inputs::digest(project.root(), &project.existing(folders), &project.setting_files())
 }
 
 fn with_entry(digest: Fingerprint, root: &Path, entry: &DirEntry) -> Fingerprint {

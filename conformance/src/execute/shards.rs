@@ -1,6 +1,6 @@
 //! Takes the results of a run from the JSON that its shards printed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -32,6 +32,8 @@ impl Run<'_> {
         let places: HashMap<&str, usize> =
             found.survey.items.iter().map(|item| item.entry.id).zip(0..).collect();
         let mut results: Vec<Option<Judged>> = vec![None; places.len()];
+        let key = |found: &Diagnostic| (found.path.clone(), found.line, found.message.clone());
+        let mut errors: HashSet<_> = found.diagnostics.iter().filter(|own| own.is_error()).map(key).collect();
         for file in &self.order.results {
             let refuse = |problem: String| refusal(format!("{} {problem}", file.display()));
             let shard = read(file).map_err(refuse)?;
@@ -50,14 +52,8 @@ impl Run<'_> {
                 results[at] = Some(Judged { at, verdict, ..result });
             }
             found.failed_tests.extend(shard.failed_tests);
-            for error in shard.diagnostics.into_iter().filter(Diagnostic::is_error) {
-                let is_same = |own: &Diagnostic| {
-                    (&own.path, own.line, &own.message) == (&error.path, error.line, &error.message)
-                };
-                if !found.diagnostics.iter().any(is_same) {
-                    found.diagnostics.push(error);
-                }
-            }
+            let theirs = shard.diagnostics.into_iter();
+            found.diagnostics.extend(theirs.filter(|their| their.is_error() && errors.insert(key(their))));
         }
         if let Some(at) = results.iter().position(Option::is_none) {
             let (id, count) =
@@ -83,7 +79,9 @@ fn mismatch(theirs: Option<&Record>, ours: Option<&Record>) -> Option<String> {
         return Some("is from a run with a filter".to_owned());
     };
     let commit = |record: &Record| record.commit.clone().unwrap_or_else(|| "no commit".to_owned());
-    Some(if theirs.commit != ours.commit {
+    Some(if [theirs, ours].iter().any(|record| record.commit.is_none() && record.modified) {
+        "cannot be tied to a commit: `git status` fails here, or failed where it was made".to_owned()
+    } else if theirs.commit != ours.commit {
         format!("is from {}, and this checkout is at {}", commit(theirs), commit(ours))
     } else if theirs.digest != ours.digest {
         "is from other specs, changes, steps, fixtures or config, or from another version of spk".to_owned()

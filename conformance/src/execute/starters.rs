@@ -1,8 +1,10 @@
 //! Writes a project's first config, or a new spec. Neither overwrites a file.
 
 use std::io::ErrorKind;
+use std::path::Path;
 
 use serde::Serialize;
+use spec_codegen::inputs::relative;
 
 use crate::answer::Refusal;
 use crate::files;
@@ -39,14 +41,18 @@ pub(super) fn spec(project: &Project, id: &str) -> Result<Created, Refusal> {
     let folder = folders
         .first()
         .ok_or_else(|| Refusal::new("config", "`specs` in conformance.toml lists no folder"))?;
-    let path = format!("{}/{id}/spec.md", folder.trim_end_matches('/'));
+    let folder = Path::new(folder).join(id);
+    // A spec's name has any case, and a second one would give its items the same ids.
+    let names = project.root().join(&folder).read_dir().into_iter().flatten().flatten();
+    let name = names.map(|entry| entry.file_name()).find(|name| name.eq_ignore_ascii_case("spec.md"));
+    let path = relative(project.root(), &project.root().join(folder).join(name.unwrap_or("spec.md".into())));
     create(project, &path, &include_str!("starter-spec.md").replace("{id}", id))?;
     Ok(Created { path, ..Created::default() })
 }
 
 fn create(project: &Project, path: &str, text: &str) -> Result<(), Refusal> {
     files::create(&project.root().join(path), text.as_bytes()).map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists => {
+        ErrorKind::AlreadyExists if project.root().join(path).symlink_metadata().is_ok() => {
             Refusal::failure("exists", format!("{path} already exists, and is left as it is"))
         }
         _ => Refusal::cannot_write(path, &error),

@@ -68,17 +68,16 @@ impl Default for Rust {
 }
 
 impl Config {
-    /// A project with no config has the defaults.
-    pub(crate) fn read(root: &Path) -> Result<Self, Diagnostic> {
+    /// A project with no config has the defaults. `must_exist` picks among the listed specs and steps.
+    pub(crate) fn read(root: &Path, must_exist: fn(&str) -> bool) -> Result<Self, Diagnostic> {
         if root.join(FILE).symlink_metadata().is_err() {
             return Ok(Self::default());
         }
         let arena = Arena::new();
         let source = Source::load(&arena, root, FILE)?;
         let config = Self::parse(source)?;
-        let missing =
-            config.specs.iter().chain(&config.steps).flatten().find(|path| !root.join(path).exists());
-        match missing {
+        let mut listed = config.specs.iter().chain(&config.steps).flatten();
+        match listed.find(|path| must_exist(path) && !root.join(path).exists()) {
             None => Ok(config),
             Some(path) => {
                 let at = source.text.find(&format!("{path}\"")).map(|at| &source.text[at..at + path.len()]);

@@ -5,17 +5,17 @@ use spec_codegen::diagnostic::nearest;
 use spec_codegen::read::slug;
 use spec_codegen::spec::Entry;
 
-use super::Place;
+use super::Project;
 use crate::answer::Refusal;
 
 /// The indices of the items that any filter picks, in order. With no filter, that is all.
-pub(crate) fn choose(place: &Place, items: &[Item], filters: &[String]) -> Result<Vec<usize>, Refusal> {
+pub(crate) fn choose(project: &Project, items: &[Item], filters: &[String]) -> Result<Vec<usize>, Refusal> {
     if filters.is_empty() {
         return Ok((0..items.len()).collect());
     }
     let mut chosen = Vec::new();
     for filter in filters {
-        let picked = pick(place, items, filter);
+        let picked = pick(project, items, filter);
         if picked.is_empty() {
             return Err(no_match(items, filter));
         }
@@ -27,9 +27,9 @@ pub(crate) fn choose(place: &Place, items: &[Item], filters: &[String]) -> Resul
 }
 
 /// The first reading of the filter that fits anything counts, so a whole id picks no longer one.
-fn pick(place: &Place, items: &[Item], filter: &str) -> Vec<usize> {
+fn pick(project: &Project, items: &[Item], filter: &str) -> Vec<usize> {
     let (file, line) = file_and_line(filter);
-    let (file, words) = (place.locate(file), slug(filter));
+    let (file, words) = (project.locate(file), slug(filter));
     let is_in_file = |entry: &Entry| file.as_deref() == Some(entry.source.path);
     let row_line = |entry: &Entry| Some(entry.extras.as_ref()?.example.as_ref()?.line);
     let is_short_link = |entry: &Entry| {
@@ -86,6 +86,7 @@ mod tests {
     use spec_codegen::source::Arena;
 
     use super::*;
+    use crate::project::Place;
 
     const SPEC: &str = "### Requirement: Sign-in\n#### Scenario: Case 1\n- WHEN a\n#### Scenario: Case 10\n- WHEN b\n\
         #### Scenario: Rows\n- WHEN <n>\n\nExamples:\n\n| n |\n|---|\n| 1 |\n| 2 |\n";
@@ -93,8 +94,9 @@ mod tests {
     fn check(filter: &str, expected: &[usize]) {
         let (root, arena) = (tempfile::tempdir().unwrap(), Arena::new());
         crate::files::create(&root.path().join("demo/spec.md"), b"").unwrap();
-        let place = Place { root: root.path().into(), here: root.path().join("demo") };
-        let chosen = choose(&place, &Contract::of_texts(&arena, SPEC, "").items(), &[filter.to_owned()]);
+        let project =
+            Project::open(&Place { root: root.path().into(), here: root.path().join("demo") }).unwrap();
+        let chosen = choose(&project, &Contract::of_texts(&arena, SPEC, "").items(), &[filter.to_owned()]);
         assert_eq!(chosen.unwrap_or_default(), expected, "{filter}");
     }
 

@@ -45,7 +45,7 @@ impl Place {
     }
 
     /// A path from the command line, relative to the root. Messages print those, so they are taken too.
-    pub(crate) fn locate(&self, path: &str) -> Option<String> {
+    fn locate(&self, path: &str) -> Option<String> {
         let file =
             [&self.here, &self.root].into_iter().map(|base| base.join(path)).find(|file| file.exists())?;
         // Links inside the project keep their names, as the specs' paths do.
@@ -63,9 +63,25 @@ impl Place {
 }
 
 impl Project {
+    /// The usual file of steps may be absent, whether or not the config spells that default out.
     pub(crate) fn open(place: &Place) -> Result<Self, Refusal> {
-        let config = Config::read(&place.root).map_err(Refusal::from)?;
-        Ok(Self { place: place.clone(), config })
+        Ok(Self { place: place.clone(), config: Config::read(&place.root, |path| path != STEPS_FILE)? })
+    }
+
+    /// The same, but nothing that the config lists has to exist yet.
+    pub(crate) fn unchecked(place: &Place) -> Result<Self, Refusal> {
+        Ok(Self { place: place.clone(), config: Config::read(&place.root, |_| false)? })
+    }
+
+    /// A path from the command line, spelt as the specs' paths are: through `..`, where the config has that.
+    pub(crate) fn locate(&self, path: &str) -> Option<String> {
+        let path = self.place.locate(path)?;
+        let real = |path: &str| self.root().join(path).canonicalize().ok();
+        let respelt = |folder: &String| {
+            let file = self.root().join(folder).join(real(&path)?.strip_prefix(real(folder)?).ok()?);
+            Some(relative(self.root(), &file))
+        };
+        self.spec_folders().iter().filter(|folder| folder.contains("..")).find_map(respelt).or(Some(path))
     }
 
     pub(crate) fn root(&self) -> &Path {

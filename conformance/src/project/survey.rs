@@ -74,7 +74,7 @@ impl<'c> Survey<'c> {
         if items.is_empty() && !contract.diagnostics.iter().any(Diagnostic::is_error) {
             return Err(nothing_to_judge(project, contract));
         }
-        let chosen = filter::choose(&project.place, &items, &selection.filters);
+        let chosen = filter::choose(project, &items, &selection.filters);
         let chosen = chosen.map_err(|refusal| {
             with_open_changes(refusal, project, selection).because_of(&contract.diagnostics)
         })?;
@@ -172,9 +172,7 @@ fn with_open_changes(refusal: Refusal, project: &Project, selection: &Selection)
     let has_match = |change: &String| {
         let arena = Arena::new();
         let contract = project.contract(&arena, std::slice::from_ref(change));
-        contract.is_ok_and(|contract| {
-            filter::choose(&project.place, &contract.items(), &selection.filters).is_ok()
-        })
+        contract.is_ok_and(|contract| filter::choose(project, &contract.items(), &selection.filters).is_ok())
     };
     match open_changes(project.root()).into_iter().find(has_match) {
         Some(change) => refusal.with_help(format!("an open change has it: add `--change {change}`")),

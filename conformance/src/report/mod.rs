@@ -52,7 +52,8 @@ impl Reports {
 
     /// Takes out the verdict of an earlier run, and finds a file that cannot be written before anything runs.
     pub(crate) fn empty(&self) -> Result<(), Refusal> {
-        if self.junit.is_some() && self.junit == self.html {
+        let whole = |path: &Option<PathBuf>| std::path::absolute(path.as_ref()?).ok();
+        if self.junit.is_some() && whole(&self.junit) == whole(&self.html) {
             return Err(Refusal::new("usage", "--junit and --html name the same file"));
         }
         self.save(|_| String::new())

@@ -64,15 +64,17 @@ impl Data for Judgement<'_> {
         let about_lock = has_error(&["unpinned", "obsolete_entry"]) || first(Verdict::Stale).is_some();
         let unproven = first(Verdict::Unbound).or(first(Verdict::Skipped));
         let hints = [
-            (lacks_runner || is_starting)
-                .then(|| Hint::new("spk init", "sets up a [[tests]] command, where there is no config yet")),
+            (lacks_runner || is_starting).then(|| match self.has_config {
+                false => Hint::new("spk init", "sets up a [[tests]] command"),
+                true => Hint::new("${EDITOR:-vi} conformance.toml", "opens it, to add a [[tests]] command"),
+            }),
             first(Verdict::Failed)
                 .map(|result| Hint::new(self.again(result), "runs the first failure alone")),
             has_error(&["drift"])
                 .then(|| Hint::new("spk check", "shows the drift, with a remedy for each kind")),
             has_error(&["failed_tests", "test_command", "no_test_report", "bad_test_report"])
                 .then(|| Hint::new("spk doctor --human", "shows the test commands, to run one alone")),
-            about_lock.then(|| Hint::new("spk accept", "brings conformance.lock up to date")),
+            about_lock.then(|| Hint::new(&self.accept, "brings conformance.lock up to date")),
             first(Verdict::Unbound).map(|result| {
                 Hint::new(
                     format!("spk explain {}", words::join([&result.id])),
@@ -81,10 +83,13 @@ impl Data for Judgement<'_> {
             }),
             (first(Verdict::Unbound).is_some() || has_error(&["nothing_passed"]))
                 .then(|| Hint::new("spk suggest", "finds existing tests that may prove the unbound items")),
-            unproven.map(|_| match first(Verdict::Waived) {
-                None => Hint::new("spk accept --waive", "takes a baseline of what is not proven yet"),
-                Some(_) => Hint::new(
-                    "spk accept --waive FILTER --reason TEXT",
+            unproven.map(|_| match self.has_baseline {
+                false => Hint::new(
+                    format!("{} --waive", self.accept),
+                    "takes a baseline of what is not proven yet",
+                ),
+                true => Hint::new(
+                    format!("{} --waive FILTER --reason TEXT", self.accept),
                     "waives an item that cannot be proven yet",
                 ),
             }),

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::answer::{Answer, Call, Data, Refusal};
-use crate::execute::{Order, Run, execute};
+use crate::execute::{Order, Run, execute, overlap};
 use crate::plan::Verb;
 use crate::project::Project;
 use crate::report::Reports;
@@ -31,10 +31,12 @@ impl Planned {
         reports: &Reports,
         conclude: impl FnOnce(&Run) -> Answer,
     ) -> Result<Answer, Refusal> {
-        let project = Project::open(&call.place);
+        // `new` makes the folder of specs that the config names.
+        let project = if verb == Verb::New { Project::unchecked } else { Project::open }(&call.place);
         if self.dry_run {
             return Ok(call.answer(&Plan { plan: verb.model(&project?.config).steps }));
         }
+        overlap::spare_inputs(&call.place, order, reports)?;
         let answer = reports.empty().and_then(|()| execute(verb, &project?, order, reports, conclude));
         answer.inspect_err(|refusal| reports.write_refusal(&call.place.root, verb.name(), refusal))
     }

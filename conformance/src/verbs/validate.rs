@@ -5,6 +5,8 @@ use std::path::Path;
 
 use serde::Serialize;
 use spec_codegen::diagnostic::Diagnostic;
+use spec_codegen::inputs::markdown_files;
+use spec_codegen::read::open_changes;
 use spec_codegen::source::Arena;
 use spec_codegen::spec::{Kind, Spec};
 
@@ -51,13 +53,15 @@ impl Args {
     pub(super) fn run(&self, call: &Call) -> Result<Answer, Refusal> {
         let (project, arena) = (Project::open(&call.place)?, Arena::new());
         let locate = |path: &String| {
-            call.place
-                .locate(path)
-                .ok_or_else(|| Refusal::new("no_match", format!("`{path}` does not exist")))
+            project.locate(path).ok_or_else(|| Refusal::new("no_match", format!("`{path}` does not exist")))
         };
         let paths: Vec<String> = self.paths.iter().map(locate).collect::<Result<_, _>>()?;
         let (folders, changes) = self.reach(&project, &paths);
         let contract = project.contract_of(&arena, folders, &changes.change)?;
+        // A change that only renames or removes has no item of its own.
+        let deltas = changes.change.iter().map(|change| format!("{CHANGES_FOLDER}/{change}/specs"));
+        let deltas: Vec<String> =
+            deltas.flat_map(|folder| markdown_files(project.root(), &folder)).flatten().collect();
 
         let is_asked = |path: &str| paths.is_empty() || paths.iter().any(|asked| is_under(path, asked));
         let is_reported = |spec: &Spec| {
@@ -79,7 +83,7 @@ impl Args {
             .flat_map(|spec| spec.entries.iter().map(|entry| entry.source).chain([spec.source]));
         let known = known.map(|source| source.path).chain(diagnostics.iter().map(|found| &*found.path));
         let known = known.chain(contract.phrases().iter().filter_map(|phrase| Some(phrase.place()?.0)));
-        let known = known.chain(steps_files.iter().map(String::as_str));
+        let known = known.chain(steps_files.iter().chain(&deltas).map(String::as_str));
         if let Some(idle) = paths.iter().find(|asked| !known.clone().any(|path| is_under(path, asked))) {
             return Err(Refusal::new("no_match", format!("`{idle}` holds no spec")));
         }
@@ -109,6 +113,7 @@ impl Args {
             let overlaps = |folder: &String| is_under(path, folder) || is_under(folder, path);
             match change {
                 Some(change) => changes.change.push(change.to_string_lossy().into_owned()),
+                None if path == CHANGES_FOLDER => changes.change.extend(open_changes(project.root())),
                 None if project.existing(folders.clone()).iter().any(overlaps) => {}
                 None => folders.push(path.clone()),
             }

@@ -1,6 +1,6 @@
 //! The lock through sequences of edits.
 
-use crate::project::{Project, SPEC, spec};
+use crate::project::{Project, SPEC, assert_holds, spec};
 
 const PROVEN: &str = "#### Scenario: Proven\n- WHEN `echo hi` runs\n- THEN stdout is `hi`\n";
 const PROSE: &str = "#### Scenario: Prose\n- WHEN it rains\n- THEN all is wet\n";
@@ -98,4 +98,47 @@ fn a_change_that_removes_an_item_keeps_its_entry_until_then() {
     accept(&project, &["--change", "next"], &[]);
     project.run("spk", &["gate", "--change", "next"], 0);
     project.run("spk", &["gate"], 0);
+}
+
+#[test]
+fn an_item_that_is_not_chosen_keeps_its_pin() {
+    let project = with_baseline(&[LINKED]);
+    project.edit(SPEC, "white", "grey");
+    project.write("openspec/specs/other/spec.md", spec(LINKED));
+    accept(&project, &["other::basics"], &["added pin other::basics::linked"]);
+    assert_eq!(project.data(&["conformance"], 1)["summary"]["stale"], 1);
+}
+
+#[test]
+fn hints_name_commands_that_would_be_taken() {
+    let project = with_baseline(&[PROSE, LINKED]);
+    project.edit(SPEC, "wet", "damp");
+    project.write("conformance.toml", "");
+    let hints = ["`spk accept --waive FILTER --reason TEXT`", "conformance.toml` opens it"];
+    assert_holds(&project.run("spk", &["conformance"], 1), &hints);
+    project.edit(SPEC, "white", "grey");
+    let printed = project.run("spk", &["gate", "--test-report", "report.xml"], 1);
+    assert_holds(&printed, &["--test-report=report.xml", "brings conformance.lock"]);
+}
+
+#[test]
+fn a_scenario_takes_the_verdict_of_a_property_that_tests_prove() {
+    let project = with_baseline(&[]);
+    let tables = "## Constraints\n\n| id | kind | expr | traces_to |\n|---|---|---|---|\n| cold | invariant | `x` | [[demo]] |\n\n\
+        ## Properties\n\n| id | kind | derives_from | generator | predicate |\n|---|---|---|---|---|\n\
+        | p_snow | unit | [[demo.cold]] | `days()` | `white` |\n";
+    let front = "---\nid: demo\nkind: intent\nstatement: \"THE sky SHALL snow.\"\n---\n";
+    let scenario = format!("{PROSE}- **VERIFIES** [[demo.p_snow]]\n\n");
+    project.write(SPEC, [front, &spec(&scenario), tables].concat());
+    project.write("test_sky.py", "# spec: demo::property::p_snow\ndef test_snow():\n    pass\n");
+    let verdicts = || {
+        ["prose", "constraint::cold"]
+            .map(|filter| project.data(&["conformance", filter], 1)["results"][0]["verdict"].take())
+    };
+    project.run("spk", &["accept"], 0);
+    project.run("spk", &["gate"], 0);
+    project.edit(SPEC, "`white`", "`grey`");
+    assert_eq!(verdicts(), ["stale", "unbound"]);
+    project.edit("report.xml", "</testcase>", "<skipped/></testcase>");
+    assert_eq!(verdicts(), ["skipped", "unbound"]);
 }

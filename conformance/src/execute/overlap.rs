@@ -1,0 +1,54 @@
+//! Keeps the reports that a run writes apart from the files that it reads.
+
+use std::fs;
+use std::path::{Path, absolute};
+
+use glob::{MatchOptions, Pattern};
+
+use super::Order;
+use crate::answer::Refusal;
+use crate::lock;
+use crate::project::{Place, config};
+use crate::report::Reports;
+
+/// Reports are emptied first, so one that is also an input would be lost, with any failure that it holds.
+pub(crate) fn spare_inputs(place: &Place, order: &Order, reports: &Reports) -> Result<(), Refusal> {
+    let settings = [lock::FILE, config::FILE].map(|file| place.root.join(file));
+    let is_input = |report: &&Path| {
+        settings.iter().chain(&order.results).any(|input| is_same(input, report))
+            || order.test_reports.iter().any(|glob| matches(place, glob, report)) && is_anothers(report)
+    };
+    reports.paths().find(is_input).map_or(Ok(()), |report| {
+        let message = format!("this run reads {}, so it cannot also write a report there", report.display());
+        Err(Refusal::new("usage", message).with_help("give --junit or --html another file"))
+    })
+}
+
+/// Whether a glob of test reports matches one of the run's own reports, and no other file.
+pub(super) fn matches_only_own(place: &Place, glob: &str, reports: &Reports) -> bool {
+    let is_other = |file: &Path| file.is_file() && !reports.paths().any(|report| is_same(file, report));
+    let others = || glob::glob(&pattern(place, glob)).into_iter().flatten().flatten();
+    reports.paths().any(|report| matches(place, glob, report)) && !others().any(|file| is_other(&file))
+}
+
+fn matches(place: &Place, glob: &str, file: &Path) -> bool {
+    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+    let fits = |pattern: Pattern| absolute(file).is_ok_and(|file| pattern.matches_path_with(&file, options));
+    is_same(&place.here.join(glob), file) || Pattern::new(&pattern(place, glob)).is_ok_and(fits)
+}
+
+fn pattern(place: &Place, glob: &str) -> String {
+    let pattern = Path::new(&Pattern::escape(&place.here.to_string_lossy())).join(glob);
+    pattern.components().collect::<std::path::PathBuf>().to_string_lossy().into_owned()
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+/// Whether the file holds something that no earlier run of spk left there.
+fn is_anothers(file: &Path) -> bool {
+    let text = file.is_file().then(|| fs::read(file).ok()).flatten().unwrap_or_default();
+    let start = String::from_utf8_lossy(&text[..text.len().min(100)]).to_lowercase();
+    !(start.is_empty() || start.contains("<testsuites name=\"spk ") || start.starts_with("<!doctype html"))
+}
