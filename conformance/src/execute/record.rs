@@ -33,9 +33,11 @@ impl Record {
         let modified = (commit.is_some() || root.ancestors().any(is_checkout))
             && status().is_none_or(|status| commit.is_some() && !status.is_empty());
         let digest = digest_of_specs(project, order);
-        let fixtures = WalkDir::new(root.join(&project.config.fixtures)).min_depth(1).sort_by_file_name();
-        let digest =
-            fixtures.into_iter().flatten().fold(digest, |digest, entry| with_entry(digest, root, &entry));
+        let walk = |folder: &Path| WalkDir::new(folder).sort_by_file_name();
+        let fixtures = walk(&root.join(&project.config.fixtures)).min_depth(1).max_depth(1);
+        // A walk from each fixture follows a link that is the fixture, and none inside it.
+        let entries = fixtures.into_iter().flatten().flat_map(|fixture| walk(fixture.path())).flatten();
+        let digest = entries.fold(digest, |digest, entry| with_entry(digest, root, &entry));
         let programs = order.programs.iter().map(|(name, _)| name.clone()).collect();
         Self { commit, modified, digest: digest.to_string(), programs }
     }

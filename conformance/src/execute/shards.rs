@@ -13,8 +13,14 @@ use crate::answer::Refusal;
 use crate::judgement::{Judged, Verdict};
 
 #[derive(Deserialize)]
-struct Stored {
-    data: Shard,
+struct Stored<D> {
+    data: D,
+}
+
+/// What a run prints that gave no verdict, as when its build failed.
+#[derive(Deserialize)]
+struct Refused {
+    message: String,
 }
 
 #[derive(Deserialize)]
@@ -69,8 +75,12 @@ impl Run<'_> {
 
 fn read(file: &Path) -> Result<Shard, String> {
     let text = std::fs::read_to_string(file).map_err(|error| format!("cannot be read: {error}"))?;
-    let stored = serde_json::from_str::<Stored>(&normalised(text));
-    stored.map(|stored| stored.data).map_err(|error| format!("is not the JSON of a finished run: {error}"))
+    let text = normalised(text);
+    let stored = serde_json::from_str::<Stored<Shard>>(&text);
+    stored.map(|stored| stored.data).map_err(|error| match serde_json::from_str::<Stored<Refused>>(&text) {
+        Ok(refused) => format!("is from a run that gave no verdict: {}", refused.data.message),
+        Err(_) => format!("is not the JSON of a finished run: {error}"),
+    })
 }
 
 /// Why a shard's results say nothing about this checkout, if so.

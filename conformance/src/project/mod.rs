@@ -7,8 +7,8 @@ pub(crate) mod survey;
 use std::path::{Component, Path, PathBuf};
 
 use spec_codegen::contract::{Contract, Layout};
-use spec_codegen::diagnostic::nearest;
-use spec_codegen::inputs::relative;
+use spec_codegen::diagnostic::{Diagnostic, nearest};
+use spec_codegen::inputs::{markdown_files, relative};
 use spec_codegen::read::{self, open_changes};
 use spec_codegen::source::Arena;
 use spec_codegen::spec::Entry;
@@ -132,7 +132,14 @@ impl Project {
             changes,
             suite: self.config.rust.as_ref().map(|rust| rust.suite.trim_end_matches('/')),
         };
-        Ok(Contract::load(arena, layout))
+        let mut contract = Contract::load(arena, layout);
+        contract.diagnostics.extend(changes.iter().filter_map(|change| self.lack_of_deltas(change)));
+        Ok(contract)
+    }
+
+    /// The Markdown files that `change` lays over the specs.
+    pub(crate) fn deltas(&self, change: &str) -> impl Iterator<Item = String> + use<'_> {
+        markdown_files(self.root(), &format!("{CHANGES_FOLDER}/{change}/specs")).flatten()
     }
 
     /// The items that open changes would add or alter.
@@ -154,6 +161,23 @@ impl Project {
     pub(crate) fn existing(&self, mut paths: Vec<String>) -> Vec<String> {
         paths.retain(|path| self.root().join(path).symlink_metadata().is_ok());
         paths
+    }
+
+    /// A change need not touch the specs, but one whose spec is in the wrong folder would pass unread.
+    fn lack_of_deltas(&self, change: &str) -> Option<Diagnostic> {
+        if self.deltas(change).next().is_some() {
+            return None;
+        }
+        let folder = format!("{CHANGES_FOLDER}/{change}");
+        let is_spec = |path: &String| path.to_lowercase().ends_with("/spec.md");
+        Some(match markdown_files(self.root(), &folder).flatten().find(is_spec) {
+            Some(stray) => {
+                Diagnostic::at_line("no_deltas", &stray, 1, "a change's spec is not read from here")
+                    .with_help(format!("move it to {folder}/specs/CAPABILITY/spec.md"))
+            }
+            None => Diagnostic::at_line("no_deltas", "", 1, format!("the change `{change}` alters no spec"))
+                .into_warning(),
+        })
     }
 
     fn require_change(&self, change: &str) -> Result<(), Refusal> {

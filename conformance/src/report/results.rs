@@ -70,7 +70,7 @@ impl Data for Judgement<'_> {
             }),
             first(Verdict::Failed)
                 .map(|result| Hint::new(self.again(result), "runs the first failure alone")),
-            has_error(&["drift"])
+            (has_error(&["drift"]) || errors().any(|error| &*error.path == "SPEC.md"))
                 .then(|| Hint::new("spk check", "shows the drift, with a remedy for each kind")),
             has_error(&["failed_tests", "test_command", "no_test_report", "bad_test_report"])
                 .then(|| Hint::new("spk doctor --human", "shows the test commands, to run one alone")),

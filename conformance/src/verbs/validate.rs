@@ -5,7 +5,6 @@ use std::path::Path;
 
 use serde::Serialize;
 use spec_codegen::diagnostic::Diagnostic;
-use spec_codegen::inputs::markdown_files;
 use spec_codegen::read::open_changes;
 use spec_codegen::source::Arena;
 use spec_codegen::spec::{Kind, Spec};
@@ -59,9 +58,7 @@ impl Args {
         let (folders, changes) = self.reach(&project, &paths);
         let contract = project.contract_of(&arena, folders, &changes.change)?;
         // A change that only renames or removes has no item of its own.
-        let deltas = changes.change.iter().map(|change| format!("{CHANGES_FOLDER}/{change}/specs"));
-        let deltas: Vec<String> =
-            deltas.flat_map(|folder| markdown_files(project.root(), &folder)).flatten().collect();
+        let deltas: Vec<String> = changes.change.iter().flat_map(|change| project.deltas(change)).collect();
 
         let is_asked = |path: &str| paths.is_empty() || paths.iter().any(|asked| is_under(path, asked));
         let is_reported = |spec: &Spec| {

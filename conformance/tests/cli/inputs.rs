@@ -89,3 +89,30 @@ fn new_makes_the_configured_folder_and_no_second_spec() {
     project.write("docs/specs/file", "");
     assert_eq!(project.data(&["new", "file"], 2)["code"], "cannot_write");
 }
+
+#[test]
+fn a_change_whose_spec_is_in_the_wrong_folder_is_no_pass() {
+    let (project, gate) = (proven(), ["gate", "--change", "next"]);
+    project.write("openspec/changes/next/proposal.md", "Tidy up.");
+    assert_eq!(project.data(&gate, 0)["diagnostics"][0]["rule"], "no_deltas");
+    project.write("openspec/changes/next/spec/demo/spec.md", spec(PROSE));
+    assert_eq!(project.data(&gate, 1)["diagnostics"][0]["rule"], "no_deltas");
+}
+
+#[test]
+fn the_digest_covers_a_fixture_that_is_a_link() {
+    let project = proven();
+    project.write("example/data", "one");
+    project.run("sh", &["-c", "mkdir openspec/fixtures && ln -s ../../example openspec/fixtures"], 0);
+    let before = project.data(&["gate"], 0)["digest"].take();
+    project.write("example/data", "two");
+    assert_ne!(project.data(&["gate"], 0)["digest"], before);
+}
+
+#[test]
+fn the_gate_says_why_a_shard_has_no_results() {
+    let project = proven();
+    project.write("conformance.toml", "build = 'false'");
+    project.write("all.json", project.run("spk", &["conformance", "--json"], 1));
+    assert_holds(&project.run("spk", &["gate", "--results", "all.json"], 2), &["the build `false` ended"]);
+}
