@@ -46,9 +46,10 @@ fn is_same(one: &Path, other: &Path) -> bool {
     one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
-/// Whether the file holds something that no earlier run of spk left there.
+/// Whether the file holds test results that no earlier run of spk left there.
 fn is_anothers(file: &Path) -> bool {
     let text = file.is_file().then(|| fs::read(file).ok()).flatten().unwrap_or_default();
-    let start = String::from_utf8_lossy(&text[..text.len().min(100)]).to_lowercase();
-    !(start.is_empty() || start.contains("<testsuites name=\"spk ") || start.starts_with("<!doctype html"))
+    let text = String::from_utf8_lossy(&text);
+    let is_own = text.contains("<testsuites name=\"spk ") || text.starts_with("<!doctype html");
+    !is_own && ["<testsuite", "<testcase", "{\"", "test result:"].iter().any(|mark| text.contains(mark))
 }
