@@ -13,7 +13,7 @@ use crate::packages::without_cargos_variables;
 
 /// Rounds go on for this long, within these numbers.
 const PATIENCE: Duration = Duration::from_secs(20);
-const ROUNDS: std::ops::RangeInclusive<usize> = 3..=51;
+const ROUNDS: std::ops::RangeInclusive<usize> = 5..=51;
 
 /// The same work, done by several.
 pub(crate) struct Race {

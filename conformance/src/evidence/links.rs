@@ -3,7 +3,6 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 
 use doctor::index::literal_parts;
@@ -46,17 +45,16 @@ pub(super) enum Target {
 }
 
 impl Links {
-    /// Finds the links of `entries` in the specs and in the source under `root`, with what is wrong.
+    /// Finds the links of `entries` in the specs and in `sources`, with what is wrong.
     ///
     /// `pending` gives the ids that open changes will add. It is called only if a link fits no entry.
     pub(crate) fn resolve<'a>(
-        root: &Path,
+        sources: &Arc<Sources>,
         entries: &[&Entry<'a>],
         pending: &dyn Fn() -> Vec<&'a str>,
     ) -> (Self, Vec<Diagnostic>) {
-        let sources = Arc::new(Sources::scan(root));
-        let mut links = Self { by_entry: entries.iter().map(|entry| bullets(entry, &sources)).collect() };
-        let mut diagnostics = links.add_comments(&sources, entries, pending);
+        let mut links = Self { by_entry: entries.iter().map(|entry| bullets(entry, sources)).collect() };
+        let mut diagnostics = links.add_comments(sources, entries, pending);
         diagnostics.extend(links.overworked_tests(entries));
         (links, diagnostics)
     }

@@ -24,3 +24,4 @@ pub(crate) use doctor::index::Outcome;
 pub(crate) use ids::shortest_links;
 pub(crate) use links::{LinkedTest, Links};
 pub(crate) use run::TestRun;
+pub(crate) use sources::Sources;

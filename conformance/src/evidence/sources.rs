@@ -20,10 +20,10 @@ pub(super) const EXTENSIONS: [&str; 24] = [
 ];
 
 /// A project's test files, and those with a `spec:` comment.
-pub(super) struct Sources {
+pub(crate) struct Sources {
     /// In order of their paths.
-    pub files: Vec<SourceFile>,
-    pub packages: Packages,
+    pub(super) files: Vec<SourceFile>,
+    pub(super) packages: Packages,
     /// How many files share each [home](home_of).
     homes: HashMap<String, usize>,
     /// Folders with specs of their own.
@@ -54,7 +54,7 @@ enum Found {
 
 impl Sources {
     /// Reads the tree under `root`, and parses the files that hold a link.
-    pub(super) fn scan(root: &Path) -> Self {
+    pub(crate) fn scan(root: &Path) -> Self {
         let (mut files, mut packages, mut inner_projects) = (Vec::new(), Packages::default(), HashSet::new());
         for (_, found) in scan_code(root, |path| visit(root, path)) {
             match found {

@@ -53,7 +53,13 @@ impl Run<'_> {
 
     pub(super) fn check_drift(&mut self) {
         let (tests, diagnostics) = (&self.found.tests, &mut self.found.diagnostics);
-        match drift::check(self.project.root(), &[], Some(&|test| tests.outcome_of(test))) {
+        // A test violates an invariant only by failing, and looking for every citing test is most of the work.
+        let outcomes: &drift::Outcomes = &|test| tests.outcome_of(test);
+        match drift::check(
+            self.project.root(),
+            &[],
+            (!self.found.failed_tests.is_empty()).then_some(outcomes),
+        ) {
             Err(NothingToCheck::Unreadable(error)) => diagnostics.push(error),
             Err(other) => diagnostics.push(Diagnostic::at_line("drift", "", 1, other.to_string())),
             Ok(report) => {

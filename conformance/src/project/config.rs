@@ -23,6 +23,7 @@ pub(crate) struct Config {
     #[serde(deserialize_with = "timeout")]
     pub(crate) timeout: Duration,
     pub(crate) build: Option<String>,
+    #[serde(deserialize_with = "variable_names")]
     pub(crate) pass_env: Vec<String>,
     pub(crate) programs: BTreeMap<String, String>,
     #[serde(deserialize_with = "test_commands")]
@@ -111,6 +112,16 @@ fn timeout<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
     })
 }
 
+fn variable_names<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    let names = Vec::<String>::deserialize(from)?;
+    match names.iter().find(|name| name.is_empty() || name.contains(['=', '$', '*', ' '])) {
+        Some(name) => {
+            Err(D::Error::custom(format!("`pass-env` lists names of variables, and `{name}` is none")))
+        }
+        None => Ok(names),
+    }
+}
+
 fn test_commands<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<TestCommand>, D::Error> {
     let commands = Vec::<TestCommand>::deserialize(from)?;
     commands
@@ -148,6 +159,7 @@ mod tests {
     #[test]
     fn a_fault_is_named_at_its_line() {
         refuse("\ntimout = '1s'", 2, "timout");
+        refuse("pass-env = ['A=B']", 1, "`A=B`");
         refuse("timeout = 30", 1, "\"30s\"");
         refuse("timeout = '0s'", 1, "above zero");
         refuse("\n\nbuild = “make”", 3, "ASCII");

@@ -5,6 +5,8 @@ pub(crate) mod filter;
 pub(crate) mod survey;
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::thread;
 
 use spec_codegen::contract::{Contract, Layout};
 use spec_codegen::diagnostic::{Diagnostic, nearest};
@@ -14,6 +16,7 @@ use spec_codegen::source::Arena;
 use spec_codegen::spec::Entry;
 
 use crate::answer::Refusal;
+use crate::evidence::Sources;
 use config::Config;
 
 const SPEC_FOLDERS: [&str; 2] = ["openspec/specs", "specs"];
@@ -30,10 +33,10 @@ pub(crate) struct Place {
 }
 
 /// A project whose config reads.
-#[derive(Debug)]
 pub(crate) struct Project {
     pub(crate) place: Place,
     pub(crate) config: Config,
+    sources: OnceLock<Arc<Sources>>,
 }
 
 impl Place {
@@ -65,12 +68,21 @@ impl Place {
 impl Project {
     /// The usual file of steps may be absent, whether or not the config spells that default out.
     pub(crate) fn open(place: &Place) -> Result<Self, Refusal> {
-        Ok(Self { place: place.clone(), config: Config::read(&place.root, |path| path != STEPS_FILE)? })
+        Ok(Self::new(place, Config::read(&place.root, |path| path != STEPS_FILE)?))
     }
 
     /// The same, but nothing that the config lists has to exist yet.
     pub(crate) fn unchecked(place: &Place) -> Result<Self, Refusal> {
-        Ok(Self { place: place.clone(), config: Config::read(&place.root, |_| false)? })
+        Ok(Self::new(place, Config::read(&place.root, |_| false)?))
+    }
+
+    fn new(place: &Place, config: Config) -> Self {
+        Self { place: place.clone(), config, sources: OnceLock::new() }
+    }
+
+    /// Its tests and their links, which are searched for once.
+    pub(crate) fn sources(&self) -> &Arc<Sources> {
+        self.sources.get_or_init(|| Arc::new(Sources::scan(self.root())))
     }
 
     /// A path from the command line, spelt as the specs' paths are: through `..`, where the config has that.
@@ -117,8 +129,21 @@ impl Project {
         self.contract_of(arena, self.spec_folders(), changes)
     }
 
-    /// The same, from these folders of specs.
+    /// The same, from these folders of specs. The search for links, which comes next, goes on meanwhile.
     pub(crate) fn contract_of<'a>(
+        &self,
+        arena: &'a Arena,
+        folders: Vec<String>,
+        changes: &[String],
+    ) -> Result<Contract<'a>, Refusal> {
+        thread::scope(|scope| {
+            scope.spawn(|| self.sources());
+            self.contract_alone(arena, folders, changes)
+        })
+    }
+
+    /// The same, for a verb that has no use for links.
+    pub(crate) fn contract_alone<'a>(
         &self,
         arena: &'a Arena,
         folders: Vec<String>,

@@ -86,7 +86,7 @@ impl<'c> Survey<'c> {
             let unchanged = project.unchanged_entries(&arena, &selection.changes.change);
             project.pending_entries(&arena).iter().chain(&unchanged).map(|entry| entry.id).collect()
         };
-        let (links, about_links) = Links::resolve(project.root(), &entries, &others);
+        let (links, about_links) = Links::resolve(project.sources(), &entries, &others);
 
         let mut properties: HashMap<_, _> =
             items.iter().flat_map(Item::properties).map(|&id| (id, 0)).collect();

@@ -39,7 +39,7 @@ struct Listed<'v> {
 impl Args {
     pub(super) fn run(&self, call: &Call) -> Result<Answer, Refusal> {
         let (project, arena) = (Project::open(&call.place)?, Arena::new());
-        let contract = project.contract(&arena, &self.changes.change)?;
+        let contract = project.contract_alone(&arena, project.spec_folders(), &self.changes.change)?;
         let listed = contract.phrases().iter().map(|phrase| {
             let (path, line) = phrase.place().unzip();
             let text = phrase.synonyms().filter(|_| self.synonyms).unwrap_or(phrase.text);

@@ -38,7 +38,9 @@ fn with_entries<T>(requirements: &str, then: impl FnOnce(&[&Entry]) -> T) -> T {
 /// The links of a project with an open change that adds `demo::later::planned`.
 fn resolve(project: &TempDir, requirements: &str) -> (Links, Vec<Diagnostic>) {
     with_entries(requirements, |entries| {
-        Links::resolve(project.path(), entries, &|| vec!["demo::later::planned"])
+        Links::resolve(&super::Sources::scan(project.path()).into(), entries, &|| {
+            vec!["demo::later::planned"]
+        })
     })
 }
 
