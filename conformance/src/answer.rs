@@ -176,10 +176,9 @@ impl Warning {
 
 impl From<&Diagnostic> for Warning {
     fn from(found: &Diagnostic) -> Self {
-        Self {
-            rule_name: found.rule.to_string(),
-            message: format!("{}:{}: {}", found.path, found.line, found.message),
-        }
+        let place =
+            if found.path.is_empty() { String::new() } else { format!("{}:{}: ", found.path, found.line) };
+        Self { rule_name: found.rule.to_string(), message: place + &found.message }
     }
 }
 

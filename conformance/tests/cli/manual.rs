@@ -66,8 +66,10 @@ fn the_mcp_server_starts_as_configured_and_takes_the_call() {
     let [config, call] = <[String; 2]>::try_from(on_page("doctor-and-mcp.md", "json")).unwrap();
     let server = &serde_json::from_str::<serde_json::Value>(&config).unwrap()["mcpServers"]["spk"];
     let project = Project::new();
-    project.write("specs/auth/spec.md", spec("#### Scenario: It\n- WHEN `echo` runs\n- THEN it exits 0\n"));
-    project.write("openspec/changes/refunds/proposal.md", "");
+    let scenario = "#### Scenario: It\n- WHEN `echo` runs\n- THEN it exits 0\n";
+    project.write("specs/auth/spec.md", spec(scenario));
+    let delta = format!("## ADDED Requirements\n### Requirement: Refunds\nIt SHALL refund.\n{scenario}");
+    project.write("openspec/changes/refunds/specs/auth/spec.md", delta);
     let hello = r#"{"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}"#;
     let ask = |id, method, params: &str| {
         format!(
