@@ -11,7 +11,8 @@ use std::thread;
 use spec_codegen::contract::{Contract, Layout};
 use spec_codegen::diagnostic::{Diagnostic, nearest};
 use spec_codegen::inputs::{markdown_files, relative};
-use spec_codegen::read::{self, open_changes};
+pub(crate) use spec_codegen::read::CHANGES_FOLDER;
+use spec_codegen::read::{self, SPEC_FOLDERS, open_changes};
 use spec_codegen::source::Arena;
 use spec_codegen::spec::Entry;
 
@@ -19,9 +20,7 @@ use crate::answer::Refusal;
 use crate::evidence::Sources;
 use config::Config;
 
-const SPEC_FOLDERS: [&str; 2] = ["openspec/specs", "specs"];
 const STEPS_FILE: &str = "openspec/steps.md";
-pub(crate) const CHANGES_FOLDER: &str = "openspec/changes";
 
 /// Where a command was given.
 #[derive(Clone, Debug)]

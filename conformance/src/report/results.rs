@@ -5,7 +5,7 @@ use spec_codegen::contract::Problem;
 use spec_codegen::diagnostic::Diagnostic;
 use spec_codegen::script::words;
 
-use super::text::{BAD, FAINT, GOOD, STRONG, Text, UNSURE};
+use super::text::{BAD, FAINT, GOOD, STRONG, Text, UNSURE, counted, outcome};
 use crate::answer::{Data, Exit, Hint, Warning};
 use crate::judgement::{Judged, Judgement, Summary, Verdict};
 
@@ -38,11 +38,10 @@ impl Data for Judgement<'_> {
         }
         text.diagnostics(self.diagnostics);
         text.gap();
-        let (style, word) = if self.holds() { (GOOD, "ok") } else { (BAD, "FAILED") };
+        let outcome = outcome(self.holds());
         let errors = self.diagnostics.iter().filter(|found| found.is_error()).count();
-        let errors =
-            if errors == 0 { String::new() } else { format!("; {}", super::text::counted(errors, "error")) };
-        text.line(format_args!("{}: {style}{word}{style:#}. {}{errors}", self.verb, self.summary));
+        let errors = if errors == 0 { String::new() } else { format!("; {}", counted(errors, "error")) };
+        text.line(format_args!("{}: {outcome}. {}{errors}", self.verb, self.summary));
     }
 
     fn warnings(&self) -> Vec<Warning> {

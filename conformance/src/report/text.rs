@@ -99,6 +99,12 @@ impl From<Text> for String {
     }
 }
 
+/// The word of a verb's last line.
+pub(crate) fn outcome(holds: bool) -> String {
+    let (style, word) = if holds { (GOOD, "ok") } else { (BAD, "FAILED") };
+    format!("{style}{word}{style:#}")
+}
+
 /// `1 spec`, `2 specs`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

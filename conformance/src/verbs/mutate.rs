@@ -11,7 +11,7 @@ use crate::execute::{Order, Programs, Running};
 use crate::plan::Verb;
 use crate::project::survey::Selection;
 use crate::report::Reports;
-use crate::report::text::{BAD, GOOD, STRONG, Text, counted};
+use crate::report::text::{BAD, STRONG, Text, counted, outcome};
 
 /// Alter each passing scenario in small ways, and report those that still pass
 #[derive(Debug, clap::Args)]
@@ -72,9 +72,9 @@ impl Data for Mutation<'_> {
         }
         text.diagnostics(self.diagnostics);
         text.gap();
-        let (style, word) = if self.exit() == Exit::Holds { (GOOD, "ok") } else { (BAD, "FAILED") };
+        let outcome = outcome(self.exit() == Exit::Holds);
         let (tried, survived) = (counted(self.mutants.len(), "mutant"), self.survivors().count());
-        text.line(format_args!("mutate: {style}{word}{style:#}. {tried}, {survived} survived"));
+        text.line(format_args!("mutate: {outcome}. {tried}, {survived} survived"));
     }
 
     fn warnings(&self) -> Vec<Warning> {

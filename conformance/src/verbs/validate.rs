@@ -13,7 +13,7 @@ use crate::answer::{Answer, Call, Data, Exit, Hint, Refusal, Warning};
 use crate::judgement::Judged;
 use crate::project::survey::{Changes, Selection, Survey};
 use crate::project::{CHANGES_FOLDER, Project};
-use crate::report::text::{BAD, GOOD, Text, counted};
+use crate::report::text::{Text, counted, outcome};
 
 /// Check the specs, the steps and the links, and run nothing
 #[derive(Debug, clap::Args)]
@@ -138,10 +138,10 @@ impl Data for Validation<'_> {
     fn write(&self, text: &mut Text) {
         text.diagnostics(&self.diagnostics);
         text.gap();
-        let (style, word) = if self.exit() == Exit::Holds { (GOOD, "ok") } else { (BAD, "FAILED") };
+        let outcome = outcome(self.exit() == Exit::Holds);
         let errors = self.diagnostics.iter().filter(|found| found.is_error()).count();
         text.line(format_args!(
-            "validate: {style}{word}{style:#}. {}, {}, {}; {}, {}",
+            "validate: {outcome}. {}, {}, {}; {}, {}",
             counted(self.specs.len(), "spec"),
             counted(self.total(|spec| spec.scenarios), "scenario"),
             counted(self.total(|spec| spec.unbound), "unbound item"),

@@ -7,12 +7,12 @@ use std::path::Path;
 
 use serde::{Serialize, Serializer};
 use spec_codegen::FORMAT_REVISION;
+use spec_codegen::read::SPEC_FOLDERS;
 
 pub use currency::{Currency, Status};
 
 /// The format's own spec. A workspace that holds it hosts the format, or has vendored it.
 const CORE_SPEC: &str = "openspec/specs/specodelic/spec.md";
-const SPEC_FOLDERS: [&str; 2] = ["openspec/specs", "specs"];
 const BEADS_CONFIG: &str = ".beads/config.yaml";
 
 /// What the doctor found. `Display` gives the checks and the summary.

@@ -6,12 +6,20 @@ use std::path::{Component, Path, PathBuf};
 use crate::diagnostic::Diagnostic;
 use crate::inputs;
 
-const CHANGES: &str = "openspec/changes";
+/// The folders that hold specs, unless a config names others.
+pub const SPEC_FOLDERS: [&str; 2] = ["openspec/specs", "specs"];
+/// The folder that holds one folder for each change.
+pub const CHANGES_FOLDER: &str = "openspec/changes";
 
 /// The names of the changes that are not archived, sorted.
 pub fn open_changes(root: &Path) -> Vec<String> {
-    let folders =
-        root.join(CHANGES).read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
+    let folders = root
+        .join(CHANGES_FOLDER)
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| entry.path().is_dir());
     let names = folders.map(|entry| entry.file_name().to_string_lossy().into_owned());
     let mut names: Vec<_> = names.filter(|name| name != "archive" && !name.starts_with('.')).collect();
     names.sort();
@@ -60,7 +68,7 @@ impl Listing {
 
     /// The deltas of a change. One that touches no spec has none.
     pub(super) fn of_change(root: &Path, change: &str) -> Self {
-        let folder = format!("{CHANGES}/{change}/specs");
+        let folder = format!("{CHANGES_FOLDER}/{change}/specs");
         if root.join(&folder).exists() { Self::of_folders(root, &[folder]) } else { Self::default() }
     }
 }

@@ -29,7 +29,7 @@ use rayon::prelude::*;
 pub use self::definitions::definitions;
 pub use self::digest::fingerprint;
 use self::document::Document;
-pub use self::files::open_changes;
+pub use self::files::{CHANGES_FOLDER, SPEC_FOLDERS, open_changes};
 use self::files::{File, Listing};
 pub use self::ids::slug;
 pub(crate) use self::markdown::inline::closing_backticks;
