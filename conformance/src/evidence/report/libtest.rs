@@ -11,7 +11,8 @@ use super::{Case, Fault, Reading};
 
 const COUNTS_DIFFER: &str = "names other tests than its `test result:` line counts; `-q` leaves names out, \
                              and `--nocapture` mixes in what tests print";
-const ENDS_EARLY: &str = "stops before its `test result:` line, so a test binary crashed or was killed";
+const ENDS_EARLY: &str = "stops before its `test result:` line, so a test binary crashed, quit or was killed, \
+                          or a test printed a run of its own";
 
 pub(super) fn read(text: &str, folder: &Path) -> Reading {
     let mut reading = Reading::default();
@@ -24,12 +25,16 @@ pub(super) fn read(text: &str, folder: &Path) -> Reading {
         } else if is_start(line) {
             binaries += 1;
             let mut binary = Binary::default();
-            // Cargo goes on to the next binary after a crash, under `--no-fail-fast`.
+            let mut last_words = "";
+            // Cargo goes on to the next binary after one that quit, and after a crash under `--no-fail-fast`.
             while binary.is_confirmed.is_none()
-                && let Some((_, line)) =
-                    lines.next_if(|(_, line)| binary.is_in_replay || !is_announcement(line))
+                && let Some((_, line)) = lines.next_if(|(_, line)| binary.is_in_replay || !is_start(line))
             {
                 binary.take(line, &target);
+                last_words = if line.is_empty() { last_words } else { line };
+            }
+            if binary.is_confirmed.is_none() {
+                target = Target::announced(last_words, folder).unwrap_or_default();
             }
             let problem = match binary.is_confirmed {
                 Some(true) => None,
@@ -59,11 +64,12 @@ struct Target {
 }
 
 impl Target {
+    /// The announcement may follow the half line that a dying binary left.
     fn announced(line: &str, folder: &Path) -> Option<Self> {
-        if let Some(name) = line.strip_prefix("   Doc-tests ") {
+        if let Some((_, name)) = line.rsplit_once("   Doc-tests ") {
             return Some(Self { name: name.to_owned(), root_file: None });
         }
-        let announcement = line.strip_prefix("     Running ")?.trim_start_matches("unittests ");
+        let announcement = line.rsplit_once("     Running ")?.1.trim_start_matches("unittests ");
         // Under `--verbose` Cargo gives the command instead.
         let Some((file, binary)) = announcement.strip_suffix(')').and_then(|it| it.split_once(" (")) else {
             return Some(Self::default());
@@ -141,10 +147,6 @@ fn outcome_of(verdict: &str) -> Option<Outcome> {
         _ if verdict.ends_with("ok") || verdict.starts_with("ok <") => Some(Outcome::Passed),
         _ => None,
     }
-}
-
-fn is_announcement(line: &str) -> bool {
-    line.starts_with("     Running ") || line.starts_with("   Doc-tests ")
 }
 
 fn is_start(line: &str) -> bool {

@@ -128,9 +128,23 @@ fn trybuild_files_are_no_results() {
 fn libtest_output_that_disagrees_with_itself_is_a_fault() {
     check_fault(Libtest, &ONE_PASS.replace("test a ... ok", "."), "`-q`");
     check_fault(Libtest, &ONE_PASS.replace("test a", "test printed ... ok\ntest a"), "counts");
-    check_fault(Libtest, &ONE_PASS.replace("test a", &format!("{ONE_PASS}test b")), "counts");
+    check_fault(Libtest, &ONE_PASS.replace("test a", &format!("{ONE_PASS}test b")), "a run of its own");
     check_fault(Libtest, "running 2 tests\ntest a ... ok\n", "crashed");
     check_fault(Libtest, "error: could not compile", "no test binary started");
+}
+
+#[test]
+fn a_binary_that_quits_at_any_byte_is_a_fault_and_takes_no_result_from_the_next() {
+    let first = "test a ... ok\ntest b ... printed";
+    let next = "     Running tests/it.rs (target/debug/deps/it-0a)\n";
+    for end in 0..=first.len() {
+        for (announcement, name) in [(next, "tests/it.rs::it::a"), ("", "a")] {
+            let output = format!("running 2 tests\n{}{announcement}\n{ONE_PASS}", &first[..end]);
+            check_fault(Libtest, &output, "crashed");
+            let cases = read(Libtest, output.as_bytes(), Path::new("/nowhere")).cases;
+            assert_eq!(cases.last().unwrap().full_name(), name);
+        }
+    }
 }
 
 #[test]
