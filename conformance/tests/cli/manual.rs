@@ -12,6 +12,10 @@ use std::path::Path;
 
 use crate::project::{PACKAGE, Project, assert_holds, spec};
 
+const SHOP: &str = "class Cart:\n    items, price = [], 180\n    def __init__(self, total=0): ...\ndef send(age): return 401\n";
+const LOCKOUT: &str = "## ADDED Requirements\n### Requirement: Lockout\nIt SHALL lock.\n#### Scenario: Locked\n\
+    - WHEN a cart is locked\n- THEN it is empty\n- **TEST** `test_cart_starts_empty`\n";
+
 struct Block {
     page: String,
     comment: String,
@@ -117,6 +121,30 @@ fn commands_print_what_is_shown() {
             let fits = regex::Regex::new(&format!("^{pattern}$")).unwrap().is_match(printed.trim_end());
             assert!(fits, "{page}: `{line}` printed\n{printed}");
         }
+    }
+}
+
+/// The blocks that start a project off, with a link pasted where they say so, and then the life of a change.
+#[test]
+#[ignore = "needs .ci/install-runners"]
+fn the_commands_of_adoption_lead_to_a_green_gate() {
+    let [start, change] = <[String; 2]>::try_from(on_page("adopting.md", "sh")).unwrap();
+    let readme = on_page("README.md", "sh").pop().unwrap();
+    let stand_ins = r#"PATH=$0/../target/runners/python/bin:$PATH
+        paste_link() { sed -i.old "s/^def test_rejects/$(spk suggest expired | grep -o '# spec.*')\n&/" tests/test_shop.py; }
+        openspec() { mkdir openspec/specs/lockout; tail -n +2 openspec/changes/$2/specs/lockout/spec.md >openspec/specs/lockout/spec.md; rm -r openspec/changes/$2; }
+    "#;
+    for start in [start, readme] {
+        let project = Project::copy_of("fixtures/adoption-shop");
+        project.write("pyproject.toml", "[tool.pytest.ini_options]\npythonpath = ['.']\n");
+        project.write("shop.py", SHOP);
+        let follow = |lines: &str| project.run("sh", &["-ec", &format!("{stand_ins}{lines}"), PACKAGE], 0);
+        assert_holds(
+            &follow(&start.replace("spk accept", "paste_link; spk accept")),
+            &["1 passed, 2 waived"],
+        );
+        project.write("openspec/changes/add-lockout/specs/lockout/spec.md", LOCKOUT);
+        assert_holds(&follow(&format!("{change}spk gate")), &["pinned lockout::", "2 passed, 2 waived"]);
     }
 }
 
