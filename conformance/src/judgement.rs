@@ -67,6 +67,9 @@ pub(crate) struct Judgement<'j> {
     /// Whether the project has a `conformance.toml`.
     #[serde(skip)]
     pub(crate) has_config: bool,
+    /// Whether a `[[tests]]` command or `--test-report` gives linked tests their results.
+    #[serde(skip)]
+    pub(crate) has_tests: bool,
     /// Whether the lock holds a waiver, for any item.
     #[serde(skip)]
     pub(crate) has_baseline: bool,

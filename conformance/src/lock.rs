@@ -101,6 +101,13 @@ impl Lock {
         self.entries.iter().any(|entry| entry.kind == Kind::Waiver)
     }
 
+    /// Keeps other writers waiting while the result is held. The folder is locked, as the file gets replaced.
+    #[cfg(feature = "cli")]
+    pub(crate) fn reserve(root: &Path) -> Option<std::fs::File> {
+        // NFS locks no folder, which is no reason to refuse.
+        std::fs::File::open(root).ok().filter(|folder| folder.lock().is_ok())
+    }
+
     /// Replaces the file in one step, so that a crash or a full disk leaves the old one whole.
     #[cfg(feature = "cli")]
     pub(crate) fn write(&self, root: &Path) -> std::io::Result<()> {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use doctor::index::Outcome;
 use spec_codegen::diagnostic::Diagnostic;
-use spec_codegen::inputs::relative;
+use spec_codegen::inputs::{CONFIG_FILE, relative};
 
 use super::report::files::{ReportFile, matching, nearest_package};
 use super::report::{self, Case, Fault, Reading, without_colours};
@@ -15,8 +15,6 @@ use super::words::WordIndex;
 use super::{Format, TestCommand, fit};
 use crate::process::Scratch;
 use crate::process::project::{self, Finished};
-
-const CONFIG: &str = "conformance.toml";
 
 /// The results of a project's own tests, from any number of commands and reports.
 #[derive(Default)]
@@ -167,6 +165,6 @@ impl TestRun {
     }
 
     fn fail(&mut self, rule: &str, message: String) {
-        self.errors.push(Diagnostic::at_line(rule, CONFIG, 1, message));
+        self.errors.push(Diagnostic::at_line(rule, CONFIG_FILE, 1, message));
     }
 }

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use doctor::index::{Link, Test, apparent_links, links_in, may_hold_link, may_hold_tests, tests_in};
 use doctor::source::{Syntax, folders_above, read, scan_code, split};
 use rayon::prelude::*;
+use spec_codegen::inputs::CONFIG_FILE;
 
 use super::fit::home_of;
 use super::packages::{Packages, is_manifest};
@@ -170,7 +171,7 @@ pub(super) fn stem_of_source(name: &str) -> Option<&str> {
 
 fn visit(root: &Path, path: &str) -> Option<Found> {
     let inner_project = match (path.split_once("/openspec/specs/"), split(path)) {
-        (Some((folder, _)), _) | (_, (folder, "conformance.toml")) => folder,
+        (Some((folder, _)), _) | (_, (folder, CONFIG_FILE)) => folder,
         _ => "",
     };
     if !inner_project.is_empty() {

@@ -66,11 +66,12 @@ pub(super) fn check(project: &Project, rust: &Rust, contract: &Contract) -> Resu
 /// Whether the suite was made from the present inputs. This is quick, and misses edits to the generated files.
 pub(crate) fn has_present_digest(project: &Project, rust: &Rust) -> bool {
     let index = fs::read_to_string(project.root().join(&rust.suite).join("generated/mod.rs"));
-    index.is_ok_and(|index| index.contains(&format!("digest: \"{}\"", digest(project))))
+    index.is_ok_and(|index| index.contains(&format!("digest: \"{}\"", digest(project, rust))))
 }
 
-fn digest(project: &Project) -> Fingerprint {
-    inputs::digest(project.root(), &project.spec_folders(), &project.setting_files())
+fn digest(project: &Project, rust: &Rust) -> Fingerprint {
+    let digest = inputs::digest(project.root(), &project.spec_folders(), &project.setting_files());
+    inputs::with_rust_phrases(digest, project.root(), &rust.suite)
 }
 
 impl Target {
@@ -124,7 +125,8 @@ impl Target {
             root: &format!(".{}", "/..".repeat(depth)),
             folders: &project.spec_folders(),
             files: &project.setting_files(),
-            digest: digest(project),
+            folder: &rust.suite,
+            digest: digest(project, rust),
             regenerate: &rust.command,
             fixtures: &config.fixtures,
             timeout_ms: config.timeout.as_millis().try_into().unwrap_or(u64::MAX),

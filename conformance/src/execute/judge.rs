@@ -15,9 +15,8 @@ use crate::project::config;
 
 impl Run<'_> {
     pub(super) fn judge(&mut self) {
-        let (found, order) = (&mut self.found, self.order);
+        let (has_tests, found, order) = (self.has_tests(), &mut self.found, self.order);
         if order.results.is_empty() {
-            let has_tests = !self.project.config.tests.is_empty() || !order.test_reports.is_empty();
             // For `accept`, a property is as good as it will be once it is pinned.
             let judge = Judge { found, has_tests, minds_pins: self.verb != Verb::Accept };
             found.results =

@@ -11,7 +11,7 @@ use spec_codegen::spec;
 use super::Run;
 use crate::answer::{Exit, Refusal};
 use crate::judgement::{Judged, Verdict};
-use crate::lock::{self, Entry, Kind};
+use crate::lock::{self, Entry, Kind, Lock};
 
 /// One line that the lock gains or loses.
 #[derive(Clone, Debug, Serialize)]
@@ -66,6 +66,9 @@ impl Run<'_> {
             return Err(Refusal { exit: Exit::Fails, ..refusal.because_of(&self.found.diagnostics) }
                 .with_hint("spk accept", "again, once they are mended"));
         }
+        // The tests may have taken minutes, in which a pull or another `accept` changed the lock.
+        let _reserved = Lock::reserve(self.project.root());
+        self.found.lock = Lock::read(self.project.root()).map_err(Diagnostic::from)?;
         self.found.lock_changes = self.lock_changes();
         let entries = &mut self.found.lock.entries;
         for Change { change, entry, from, .. } in &self.found.lock_changes {

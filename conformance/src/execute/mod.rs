@@ -21,6 +21,7 @@ use spec_codegen::contract::Contract;
 use spec_codegen::diagnostic::Diagnostic;
 use spec_codegen::source::Arena;
 
+pub(crate) use checks::require_named_programs;
 pub(crate) use order::{Order, Programs, Running, Shard, TestReports, Waiving};
 
 use crate::answer::Refusal;
@@ -110,6 +111,7 @@ impl<'c> Run<'c> {
             rerun: self.order.rerun(self.project),
             accept: self.order.accept(),
             has_config: self.project.has_config(),
+            has_tests: self.has_tests(),
             has_baseline: found.lock.has_baseline(),
             results: &found.results,
             summary: Summary::of(&found.results),
@@ -118,6 +120,11 @@ impl<'c> Run<'c> {
             record: found.record.as_ref(),
             executed: &found.executed,
         }
+    }
+
+    /// Whether anything would give linked tests a result.
+    fn has_tests(&self) -> bool {
+        !self.project.config.tests.is_empty() || !self.order.test_reports.is_empty()
     }
 
     fn meets(&self, condition: Condition) -> bool {
@@ -188,7 +195,7 @@ impl<'c> Run<'c> {
         order.waiving.admit(&lock, &order.selection)?;
         let narrow = |survey: &mut Survey| Shard::narrow(order.shard, survey);
         let mut survey = Survey::narrowed(project, (self.contract)()?, &order.selection, narrow)?;
-        checks::require_named_programs(project, order, &survey)?;
+        require_named_programs(project, order, &survey)?;
         let diagnostics = std::mem::take(&mut survey.diagnostics);
         self.found = Findings { survey, diagnostics, lock, ..std::mem::take(&mut self.found) };
         Ok(())

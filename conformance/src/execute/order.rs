@@ -78,7 +78,7 @@ pub(crate) struct Shard {
 }
 
 impl Order {
-    pub(super) fn changes(&self) -> &[String] {
+    pub(crate) fn changes(&self) -> &[String] {
         &self.selection.changes.change
     }
 

@@ -11,7 +11,7 @@ use spec_codegen::source::{Arena, Source};
 
 use crate::evidence::TestCommand;
 
-pub(crate) const FILE: &str = "conformance.toml";
+pub(crate) const FILE: &str = spec_codegen::inputs::CONFIG_FILE;
 
 /// Every key is optional. Paths are relative to the project root.
 #[derive(Debug, Deserialize)]

@@ -204,7 +204,7 @@ impl Project {
         })
     }
 
-    fn require_change(&self, change: &str) -> Result<(), Refusal> {
+    pub(crate) fn require_change(&self, change: &str) -> Result<(), Refusal> {
         let open = open_changes(self.root());
         if open.iter().any(|name| name == change) {
             return Ok(());

@@ -57,7 +57,7 @@ impl Data for Judgement<'_> {
         let has_error = |rules: &[&str]| errors().any(|error| rules.contains(&&*error.rule));
         let first = |verdict| self.with(verdict).next();
         let lacks_runner =
-            self.with(Verdict::Failed).any(|result| result.message.contains("no [[tests]] command"));
+            !self.has_tests && self.with(Verdict::Failed).any(|result| self.survey.needs_tests(result.at));
         let is_starting =
             !self.has_config && first(Verdict::Unbound).is_some() && first(Verdict::Passed).is_none();
         let about_lock = has_error(&["unpinned", "obsolete_entry"]) || first(Verdict::Stale).is_some();

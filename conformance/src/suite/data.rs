@@ -24,6 +24,8 @@ pub struct Suite {
     pub folders: &'static [&'static str],
     /// The other files that it was made from.
     pub files: &'static [&'static str],
+    /// Its own folder, which holds the Rust phrases that it was made from.
+    pub folder: &'static str,
     /// The digest that those had.
     pub digest: &'static str,
     /// The command that regenerates it.

@@ -13,6 +13,8 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs};
 
+use spec_codegen::inputs;
+
 use data::{Check, Item, Suite};
 use request::{Job, Options, Reply, Request};
 pub(crate) use trials::Sampling;
@@ -74,10 +76,11 @@ impl Suite {
     }
 
     fn ensure_fresh(&self, root: &Path) -> Result {
-        if spec_codegen::inputs::digest(root, self.folders, self.files).to_string() == self.digest {
+        let digest = inputs::digest(root, self.folders, self.files);
+        if inputs::with_rust_phrases(digest, root, self.folder).to_string() == self.digest {
             return Ok(());
         }
-        Err(format!("the generated suite is stale: the specs, the steps, the config or spk's version changed; run `{}`", self.regenerate).into())
+        Err(format!("the generated suite is stale: the specs, the phrases, the config or spk's version changed; run `{}`", self.regenerate).into())
     }
 
     /// Each item with the path of its spec.

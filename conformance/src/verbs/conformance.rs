@@ -39,9 +39,6 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(&self, call: &Call) -> Result<Answer, Refusal> {
-        if self.list {
-            return super::list::run(call, &self.selection, self.shard);
-        }
         let order = Order {
             selection: self.selection.clone(),
             running: self.running.clone(),
@@ -52,6 +49,9 @@ impl Args {
             is_stored: call.wants_json,
             ..Order::default()
         };
+        if self.list {
+            return super::list::run(call, &order);
+        }
         self.planned
             .carry_out(Verb::Conformance, call, &order, &self.reports, |run| call.answer(&run.judgement()))
     }

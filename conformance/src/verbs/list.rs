@@ -6,9 +6,9 @@ use spec_codegen::source::Arena;
 use spec_codegen::spec::Kind;
 
 use crate::answer::{Answer, Call, Data, Exit, Refusal, Warning};
-use crate::execute::Shard;
+use crate::execute::{Order, Shard, require_named_programs};
 use crate::project::Project;
-use crate::project::survey::{Selection, Survey};
+use crate::project::survey::Survey;
 use crate::report::text::{FAINT, Text};
 
 #[derive(Serialize)]
@@ -26,10 +26,12 @@ struct Listed<'l> {
     evidence: Vec<&'static str>,
 }
 
-pub(super) fn run(call: &Call, selection: &Selection, shard: Option<Shard>) -> Result<Answer, Refusal> {
+pub(super) fn run(call: &Call, order: &Order) -> Result<Answer, Refusal> {
     let (project, arena) = (Project::open(&call.place)?, Arena::new());
-    let contract = project.contract(&arena, &selection.changes.change)?;
-    let survey = Survey::narrowed(&project, &contract, selection, |survey| Shard::narrow(shard, survey))?;
+    let contract = project.contract(&arena, order.changes())?;
+    let survey =
+        Survey::narrowed(&project, &contract, &order.selection, |survey| Shard::narrow(order.shard, survey))?;
+    require_named_programs(&project, order, &survey)?;
     let listed = |&at: &usize| {
         let entry = survey.items[at].entry;
         Listed {

@@ -34,7 +34,9 @@ impl Planned {
         // `new` makes the folder of specs that the config names.
         let project = if verb == Verb::New { Project::unchecked } else { Project::open }(&call.place);
         if self.dry_run {
-            return Ok(call.answer(&Plan { plan: verb.model(&project?.config).steps }));
+            let project = project?;
+            order.changes().iter().try_for_each(|change| project.require_change(change))?;
+            return Ok(call.answer(&Plan { plan: verb.model(&project.config).steps }));
         }
         overlap::spare_inputs(&call.place, order, reports)?;
         let answer = reports.empty().and_then(|()| execute(verb, &project?, order, reports, conclude));

@@ -52,6 +52,22 @@ fn another_expected_value_fails_at_its_line_and_a_stale_suite_says_what_to_run()
 }
 
 #[test]
+fn a_rust_phrases_words_and_signature_are_inputs_and_its_body_is_not() {
+    let (project, bindings) = (basket(), "tests/conformance/bindings/mod.rs");
+    let original = project.read(bindings);
+    for (old, new, code) in [
+        ("let actual", "// A remark.\n    let actual", 0),
+        ("fn total_is(", "fn total_is(\n    ", 0),
+        ("/// THEN the total is", "/// THEN the sum is", 1),
+        ("fn total_is(world", "fn total_is(mut world", 1),
+    ] {
+        project.write(bindings, &original);
+        project.edit(bindings, old, new);
+        assert_eq!(cargo_test(&project, &[], code).contains("stale"), code == 1);
+    }
+}
+
+#[test]
 fn in_github_actions_a_failure_of_the_suite_holds_no_workflow_command() {
     let project = basket();
     let steps = "- WHEN `printf 'a\\n::%s::x' error` runs\n- THEN stdout is `a`\n";

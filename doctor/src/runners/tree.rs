@@ -80,7 +80,7 @@ impl<'a> Tree<'a> {
             let is_member = matches!(parent, "packages" | "crates");
             let is_sample = SAMPLES.contains(&name) && folder.len() <= package.len();
             let is_foreign = FOREIGN.contains(&name) || is_sample || name.starts_with('.');
-            is_foreign && !is_member || self.lists(folder, "conformance.toml")
+            is_foreign && !is_member || self.lists(folder, spec_codegen::inputs::CONFIG_FILE)
         })
     }
 }

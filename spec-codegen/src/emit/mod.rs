@@ -29,7 +29,9 @@ pub struct Settings<'s> {
     pub folders: &'s [String],
     /// The other files that the suite is made from, which need not exist.
     pub files: &'s [String],
-    /// The [digest](crate::inputs::digest) of those folders and files.
+    /// The suite's own folder, which holds the bindings.
+    pub folder: &'s str,
+    /// The [digest](crate::inputs::digest) of those, [with the Rust phrases](crate::inputs::with_rust_phrases).
     pub digest: Fingerprint,
     /// The command that regenerates the suite.
     pub regenerate: &'s str,
@@ -170,7 +172,7 @@ impl<'r> Row<'r> {
 }
 
 fn index(contract: &Contract, settings: &Settings, modules: &[String], errors: &[String]) -> TokenStream {
-    let Settings { root, folders, files, regenerate, fixtures, pass_env, .. } = settings;
+    let Settings { root, folders, files, folder, regenerate, fixtures, pass_env, .. } = settings;
     let (digest, timeout_ms) = (settings.digest.to_string(), Literal::u64_unsuffixed(settings.timeout_ms));
     let programs = settings.programs.iter().map(|(name, command)| quote!((#name, #command)));
     let modules: Vec<_> = modules.iter().map(|module| format_ident!("{module}")).collect();
@@ -189,6 +191,7 @@ fn index(contract: &Contract, settings: &Settings, modules: &[String], errors: &
             root: #root,
             folders: &[#(#folders),*],
             files: &[#(#files),*],
+            folder: #folder,
             digest: #digest,
             regenerate: #regenerate,
             fixtures: #fixtures,

@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: cc5782cd42ebfc18
+// Digest of this part and its source: 117e8309674dad6e
 static PART_1: &[Item] = &[
     Item {
         id: "gate::pins::proof_needs_a_pin",
@@ -623,9 +623,9 @@ static PART_1: &[Item] = &[
         ),
     },
     Item {
-        id: "gate::waivers::a_waiver_follows_its_text",
+        id: "gate::waivers::a_waiver_that_arrives_while_the_tests_run_is_kept",
         line: 104,
-        fingerprint: "d155ce695d317bef",
+        fingerprint: "ada8bcd430af5023",
         properties: &[],
         check: Steps(
             &[
@@ -653,6 +653,81 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 106,
+                    text: "- **GIVEN** a further scenario `Snow` in prose",
+                    ops: &[
+                        Aside(
+                            &[
+                                Script(
+                                    Fixed(
+                                        "printf '\\n#### Scenario: %s\\n\\n- **WHEN** %s comes\\n- **THEN** all is well\\n' \"$title\" \"$title\" \\\n  >> openspec/specs/greeting/spec.md\n",
+                                    ),
+                                    &[(Fixed("title"), Fixed("Snow"))],
+                                ),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 107,
+                    text: "- **AND** a file `conformance.toml`",
+                    ops: &[
+                        File(
+                            Fixed("conformance.toml"),
+                            Fixed(
+                                "[[tests]]\nrun = \"\"\"\nspk accept --waive snow --reason 'needs a winter'\necho '<testsuite><testcase name=\"test_waves\"/></testsuite>' > {report}\n\"\"\"\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 115,
+                    text: "- **WHEN** `spk accept wave` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("accept"), Fixed("wave")])],
+                },
+                Step {
+                    line: 116,
+                    text: "- **THEN** the file `conformance.lock` contains `needs a winter`",
+                    ops: &[
+                        Content(
+                            Fixed("conformance.lock"),
+                            Containing(Fixed("needs a winter")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "gate::waivers::a_waiver_follows_its_text",
+        line: 118,
+        fingerprint: "d155ce695d317bef",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 10,
+                    text: "- **GIVEN** the fixture `configured`",
+                    ops: &[Fixture(Fixed("configured"))],
+                },
+                Step {
+                    line: 72,
+                    text: "- **GIVEN** a further scenario `Rain` in prose, and the lock is up to date",
+                    ops: &[
+                        Aside(
+                            &[
+                                Script(
+                                    Fixed(
+                                        "printf '\\n#### Scenario: %s\\n\\n- **WHEN** %s comes\\n- **THEN** all is well\\n' \"$title\" \"$title\" \\\n  >> openspec/specs/greeting/spec.md\n",
+                                    ),
+                                    &[(Fixed("title"), Fixed("Rain"))],
+                                ),
+                            ],
+                        ),
+                        Aside(&[Run(&[Fixed("spk"), Fixed("accept"), Fixed("--waive")])]),
+                    ],
+                },
+                Step {
+                    line: 120,
                     text: "- **GIVEN** the spec says `Requirement: Welcomes` in place of `Requirement: Greets`",
                     ops: &[
                         Aside(
@@ -671,12 +746,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 107,
+                    line: 121,
                     text: "- **WHEN** `spk accept` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("accept")])],
                 },
                 Step {
-                    line: 108,
+                    line: 122,
                     text: "- **THEN** stdout contains `moved greeting::welcomes::rain`, and the gate passes",
                     ops: &[
                         Output(
@@ -696,7 +771,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::waivers::an_obsolete_waiver_closes_the_gate",
-        line: 110,
+        line: 124,
         fingerprint: "28f9f123229577bb",
         properties: &[],
         check: Steps(
@@ -724,7 +799,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 112,
+                    line: 126,
                     text: "- **GIVEN** the spec says ``WHEN** `echo` runs`` in place of `WHEN.* Rain comes`",
                     ops: &[
                         Aside(
@@ -743,7 +818,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 113,
+                    line: 127,
                     text: "- **AND** the spec says `it exits 0` in place of `all is well`",
                     ops: &[
                         Aside(
@@ -762,12 +837,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 114,
+                    line: 128,
                     text: "- **WHEN** `spk gate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("gate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 115,
+                    line: 129,
                     text: "- **THEN** it objects with `obsolete_entry`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -782,7 +857,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::waivers::a_failure_cannot_be_waived",
-        line: 117,
+        line: 131,
         fingerprint: "2ee5debdbb583c05",
         properties: &[],
         check: Steps(
@@ -810,7 +885,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 119,
+                    line: 133,
                     text: "- **GIVEN** the spec says `bye Ada` in place of `hello Ada`",
                     ops: &[
                         Aside(
@@ -829,7 +904,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 120,
+                    line: 134,
                     text: "- **WHEN** `spk accept --waive by_name --reason later` runs",
                     ops: &[
                         Run(
@@ -845,12 +920,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 121,
+                    line: 135,
                     text: "- **AND** `spk gate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("gate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 122,
+                    line: 136,
                     text: "- **THEN** it exits 1, and the item `greeting::greets::by_name` is `failed`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -871,7 +946,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::waivers::waivers_alone_prove_nothing",
-        line: 124,
+        line: 138,
         fingerprint: "3cd6351940f08b77",
         properties: &[],
         check: Steps(
@@ -899,7 +974,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 126,
+                    line: 140,
                     text: "- **WHEN** `spk conformance rain --json` runs",
                     ops: &[
                         Run(
@@ -913,7 +988,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 127,
+                    line: 141,
                     text: "- **THEN** it objects with `nothing_passed`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -928,7 +1003,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::waivers::an_error_leaves_the_lock_alone",
-        line: 129,
+        line: 143,
         fingerprint: "27eea6e19bae111b",
         properties: &[],
         check: Steps(
@@ -956,7 +1031,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 131,
+                    line: 145,
                     text: "- **GIVEN** the spec says `####Scenario: Rain` in place of `#### Scenario: Rain`",
                     ops: &[
                         Aside(
@@ -975,12 +1050,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 132,
+                    line: 146,
                     text: "- **WHEN** `spk accept` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("accept")])],
                 },
                 Step {
-                    line: 133,
+                    line: 147,
                     text: "- **THEN** it exits 1, stderr contains `conformance.lock is unchanged`, and the workspace is unchanged",
                     ops: &[
                         Exits(Fixed("1")),
@@ -996,7 +1071,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::the_release_verdict::it_records_what_it_judged",
-        line: 143,
+        line: 157,
         fingerprint: "1a6c15e43be5f158",
         properties: &[],
         check: Steps(
@@ -1007,14 +1082,14 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 141,
+                    line: 155,
                     text: "- **GIVEN** the lock is up to date",
                     ops: &[
                         Aside(&[Run(&[Fixed("spk"), Fixed("accept"), Fixed("--waive")])]),
                     ],
                 },
                 Step {
-                    line: 145,
+                    line: 159,
                     text: "- **GIVEN** everything is committed",
                     ops: &[
                         Aside(
@@ -1030,7 +1105,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 146,
+                    line: 160,
                     text: "- **AND** `git rev-parse HEAD` runs, and stdout matching `(\\w+)` is remembered as `commit`",
                     ops: &[
                         Run(&[Fixed("git"), Fixed("rev-parse"), Fixed("HEAD")]),
@@ -1038,12 +1113,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 147,
+                    line: 161,
                     text: "- **WHEN** `spk gate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("gate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 148,
+                    line: 162,
                     text: "- **THEN** the JSON at `$.data.commit` is `<commit>`, and the JSON at `$.data.modified` is `false`",
                     ops: &[
                         Json(
@@ -1054,7 +1129,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 149,
+                    line: 163,
                     text: "- **AND** the workspace is unchanged",
                     ops: &[Unchanged],
                 },
@@ -1063,7 +1138,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::the_release_verdict::it_takes_no_filter",
-        line: 151,
+        line: 165,
         fingerprint: "1a2d9e0fe7f68a68",
         properties: &[],
         check: Steps(
@@ -1074,19 +1149,19 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 141,
+                    line: 155,
                     text: "- **GIVEN** the lock is up to date",
                     ops: &[
                         Aside(&[Run(&[Fixed("spk"), Fixed("accept"), Fixed("--waive")])]),
                     ],
                 },
                 Step {
-                    line: 153,
+                    line: 167,
                     text: "- **WHEN** `spk gate by_name` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("gate"), Fixed("by_name")])],
                 },
                 Step {
-                    line: 154,
+                    line: 168,
                     text: "- **THEN** it refuses with `by_name`",
                     ops: &[
                         Exits(Fixed("2")),
@@ -1098,7 +1173,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::the_release_verdict::a_test_that_nothing_links_to_fails",
-        line: 156,
+        line: 170,
         fingerprint: "b57f5824ef94e02c",
         properties: &[],
         check: Steps(
@@ -1109,14 +1184,14 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 141,
+                    line: 155,
                     text: "- **GIVEN** the lock is up to date",
                     ops: &[
                         Aside(&[Run(&[Fixed("spk"), Fixed("accept"), Fixed("--waive")])]),
                     ],
                 },
                 Step {
-                    line: 158,
+                    line: 172,
                     text: "- **GIVEN** a file `passing.xml`",
                     ops: &[
                         File(
@@ -1128,12 +1203,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 162,
+                    line: 176,
                     text: "- **WHEN** `spk gate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("gate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 163,
+                    line: 177,
                     text: "- **THEN** it objects with `failed_tests`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1148,7 +1223,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::the_release_verdict::the_build_fails",
-        line: 165,
+        line: 179,
         fingerprint: "535d0e448edfc168",
         properties: &[],
         check: Steps(
@@ -1159,14 +1234,14 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 141,
+                    line: 155,
                     text: "- **GIVEN** the lock is up to date",
                     ops: &[
                         Aside(&[Run(&[Fixed("spk"), Fixed("accept"), Fixed("--waive")])]),
                     ],
                 },
                 Step {
-                    line: 167,
+                    line: 181,
                     text: "- **GIVEN** a file `conformance.toml` containing `build = \"echo no compiler; false\"`",
                     ops: &[
                         File(
@@ -1176,12 +1251,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 168,
+                    line: 182,
                     text: "- **WHEN** `spk gate` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("gate")])],
                 },
                 Step {
-                    line: 169,
+                    line: 183,
                     text: "- **THEN** it exits 1, and stderr contains `no compiler`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1193,7 +1268,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::the_release_verdict::the_code_has_drifted",
-        line: 171,
+        line: 185,
         fingerprint: "df2aef41a1771cea",
         properties: &[],
         check: Steps(
@@ -1204,14 +1279,14 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 141,
+                    line: 155,
                     text: "- **GIVEN** the lock is up to date",
                     ops: &[
                         Aside(&[Run(&[Fixed("spk"), Fixed("accept"), Fixed("--waive")])]),
                     ],
                 },
                 Step {
-                    line: 173,
+                    line: 187,
                     text: "- **GIVEN** a file `SPEC.md`",
                     ops: &[
                         File(
@@ -1223,12 +1298,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 179,
+                    line: 193,
                     text: "- **WHEN** `spk gate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("gate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 180,
+                    line: 194,
                     text: "- **THEN** it objects with `drift`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1243,7 +1318,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::the_release_verdict::the_lock_has_a_merge_conflict",
-        line: 182,
+        line: 196,
         fingerprint: "afd68b605c8edfdf",
         properties: &[],
         check: Steps(
@@ -1254,24 +1329,24 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 141,
+                    line: 155,
                     text: "- **GIVEN** the lock is up to date",
                     ops: &[
                         Aside(&[Run(&[Fixed("spk"), Fixed("accept"), Fixed("--waive")])]),
                     ],
                 },
                 Step {
-                    line: 184,
+                    line: 198,
                     text: "- **GIVEN** a file `conformance.lock` containing `<<<<<<< ours`",
                     ops: &[File(Fixed("conformance.lock"), Fixed("<<<<<<< ours"))],
                 },
                 Step {
-                    line: 185,
+                    line: 199,
                     text: "- **WHEN** `spk gate` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("gate")])],
                 },
                 Step {
-                    line: 186,
+                    line: 200,
                     text: "- **THEN** it refuses with `merge conflict`",
                     ops: &[
                         Exits(Fixed("2")),
@@ -1283,7 +1358,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::shards::all_shards_together",
-        line: 197,
+        line: 211,
         fingerprint: "ca4171ff423b2c01",
         properties: &[],
         check: Steps(
@@ -1294,7 +1369,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 194,
+                    line: 208,
                     text: "- **GIVEN** a further scenario `Rain` in prose, the lock is up to date, and everything is committed",
                     ops: &[
                         Aside(
@@ -1323,7 +1398,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 195,
+                    line: 209,
                     text: "- **AND** the results of two shards",
                     ops: &[
                         Aside(
@@ -1339,12 +1414,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 199,
+                    line: 213,
                     text: "- **GIVEN** `mv built built-before` runs",
                     ops: &[Run(&[Fixed("mv"), Fixed("built"), Fixed("built-before")])],
                 },
                 Step {
-                    line: 200,
+                    line: 214,
                     text: "- **AND** `git update-index --assume-unchanged built` runs",
                     ops: &[
                         Run(
@@ -1358,7 +1433,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 201,
+                    line: 215,
                     text: "- **WHEN** `spk gate --results 1.json 2.json` runs",
                     ops: &[
                         Run(
@@ -1373,7 +1448,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 202,
+                    line: 216,
                     text: "- **THEN** stdout contains `ok. 2 passed, 1 waived`, and the file `built` does not exist",
                     ops: &[
                         Output(Stdout, Containing(Fixed("ok. 2 passed, 1 waived"))),
@@ -1385,7 +1460,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::shards::results_that_do_not_add_up::1",
-        line: 204,
+        line: 218,
         fingerprint: "025383bcc7c68e6b",
         properties: &[],
         check: Steps(
@@ -1396,7 +1471,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 194,
+                    line: 208,
                     text: "- **GIVEN** a further scenario `Rain` in prose, the lock is up to date, and everything is committed",
                     ops: &[
                         Aside(
@@ -1432,7 +1507,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 195,
+                    line: 209,
                     text: "- **AND** the results of two shards",
                     ops: &[
                         Aside(
@@ -1451,7 +1526,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 206,
+                    line: 220,
                     text: "- **WHEN** `sh -c \"spk gate --results <files>\"` runs",
                     ops: &[
                         Run(
@@ -1464,7 +1539,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 207,
+                    line: 221,
                     text: "- **THEN** it refuses with `<reason>`",
                     ops: &[
                         Exits(Fixed("2")),
@@ -1476,7 +1551,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::shards::results_that_do_not_add_up::2",
-        line: 204,
+        line: 218,
         fingerprint: "1ab536f182c51108",
         properties: &[],
         check: Steps(
@@ -1487,7 +1562,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 194,
+                    line: 208,
                     text: "- **GIVEN** a further scenario `Rain` in prose, the lock is up to date, and everything is committed",
                     ops: &[
                         Aside(
@@ -1523,7 +1598,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 195,
+                    line: 209,
                     text: "- **AND** the results of two shards",
                     ops: &[
                         Aside(
@@ -1542,7 +1617,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 206,
+                    line: 220,
                     text: "- **WHEN** `sh -c \"spk gate --results <files>\"` runs",
                     ops: &[
                         Run(
@@ -1555,7 +1630,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 207,
+                    line: 221,
                     text: "- **THEN** it refuses with `<reason>`",
                     ops: &[
                         Exits(Fixed("2")),
@@ -1567,7 +1642,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::shards::results_of_other_specs",
-        line: 216,
+        line: 230,
         fingerprint: "dfe61f002d80808b",
         properties: &[],
         check: Steps(
@@ -1578,7 +1653,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 194,
+                    line: 208,
                     text: "- **GIVEN** a further scenario `Rain` in prose, the lock is up to date, and everything is committed",
                     ops: &[
                         Aside(
@@ -1607,7 +1682,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 195,
+                    line: 209,
                     text: "- **AND** the results of two shards",
                     ops: &[
                         Aside(
@@ -1623,7 +1698,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 218,
+                    line: 232,
                     text: "- **GIVEN** the spec says `bye Ada` in place of `hello Ada`",
                     ops: &[
                         Aside(
@@ -1642,7 +1717,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 219,
+                    line: 233,
                     text: "- **WHEN** `spk gate --results 1.json 2.json` runs",
                     ops: &[
                         Run(
@@ -1657,7 +1732,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 220,
+                    line: 234,
                     text: "- **THEN** it refuses with `other specs`",
                     ops: &[
                         Exits(Fixed("2")),
@@ -1669,7 +1744,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::shards::results_of_another_commit",
-        line: 222,
+        line: 236,
         fingerprint: "a8f4352104723590",
         properties: &[],
         check: Steps(
@@ -1680,7 +1755,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 194,
+                    line: 208,
                     text: "- **GIVEN** a further scenario `Rain` in prose, the lock is up to date, and everything is committed",
                     ops: &[
                         Aside(
@@ -1709,7 +1784,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 195,
+                    line: 209,
                     text: "- **AND** the results of two shards",
                     ops: &[
                         Aside(
@@ -1725,7 +1800,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 224,
+                    line: 238,
                     text: "- **GIVEN** everything is committed",
                     ops: &[
                         Aside(
@@ -1741,7 +1816,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 225,
+                    line: 239,
                     text: "- **WHEN** `spk gate --results 1.json 2.json` runs",
                     ops: &[
                         Run(
@@ -1756,7 +1831,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 226,
+                    line: 240,
                     text: "- **THEN** it refuses with `this checkout is at`",
                     ops: &[
                         Exits(Fixed("2")),
@@ -1768,7 +1843,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::shards::results_of_a_modified_checkout",
-        line: 228,
+        line: 242,
         fingerprint: "7895d52a4f122759",
         properties: &[],
         check: Steps(
@@ -1779,7 +1854,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 194,
+                    line: 208,
                     text: "- **GIVEN** a further scenario `Rain` in prose, the lock is up to date, and everything is committed",
                     ops: &[
                         Aside(
@@ -1808,7 +1883,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 195,
+                    line: 209,
                     text: "- **AND** the results of two shards",
                     ops: &[
                         Aside(
@@ -1824,7 +1899,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 230,
+                    line: 244,
                     text: "- **GIVEN** a file `built` containing `edited`, and the results of two shards",
                     ops: &[
                         File(Fixed("built"), Fixed("edited")),
@@ -1841,7 +1916,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 231,
+                    line: 245,
                     text: "- **WHEN** `spk gate --results 1.json 2.json` runs",
                     ops: &[
                         Run(
@@ -1856,7 +1931,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 232,
+                    line: 246,
                     text: "- **THEN** it refuses with `modified files`",
                     ops: &[
                         Exits(Fixed("2")),
@@ -1868,7 +1943,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "gate::shards::results_of_another_program",
-        line: 234,
+        line: 248,
         fingerprint: "0b3fd92a650f1dd1",
         properties: &[],
         check: Steps(
@@ -1879,7 +1954,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("configured"))],
                 },
                 Step {
-                    line: 194,
+                    line: 208,
                     text: "- **GIVEN** a further scenario `Rain` in prose, the lock is up to date, and everything is committed",
                     ops: &[
                         Aside(
@@ -1908,7 +1983,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 195,
+                    line: 209,
                     text: "- **AND** the results of two shards",
                     ops: &[
                         Aside(
@@ -1924,7 +1999,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 236,
+                    line: 250,
                     text: "- **GIVEN** `sh -c \"spk conformance --program 'greet=echo hello' --json > all.json\"` runs",
                     ops: &[
                         Run(
@@ -1939,7 +2014,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 237,
+                    line: 251,
                     text: "- **WHEN** `spk gate --results all.json` runs",
                     ops: &[
                         Run(
@@ -1953,7 +2028,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 238,
+                    line: 252,
                     text: "- **THEN** it refuses with `--program`",
                     ops: &[
                         Exits(Fixed("2")),

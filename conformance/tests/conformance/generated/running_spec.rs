@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 4cd107c9fbeadd98
+// Digest of this part and its source: 8dadb45f8e1832ea
 static PART_1: &[Item] = &[
     Item {
         id: "running::verdicts::a_failure_says_where_what_and_how_to_run_it_again",
@@ -579,9 +579,9 @@ static PART_1: &[Item] = &[
         ),
     },
     Item {
-        id: "running::programs_and_config::a_misspelt_setting",
+        id: "running::programs_and_config::a_listing_checks_the_name_too",
         line: 100,
-        fingerprint: "ac62802a09a70059",
+        fingerprint: "2e51eeedb79e0fa6",
         properties: &[],
         check: Steps(
             &[
@@ -599,16 +599,103 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 102,
+                    text: "- **WHEN** `spk conformance --list --program ecko=true` runs",
+                    ops: &[
+                        Run(
+                            &[
+                                Fixed("spk"),
+                                Fixed("conformance"),
+                                Fixed("--list"),
+                                Fixed("--program"),
+                                Fixed("ecko=true"),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 103,
+                    text: "- **THEN** it exits 2, and stderr contains `ecko`",
+                    ops: &[Exits(Fixed("2")), Output(Stderr, Containing(Fixed("ecko")))],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "running::programs_and_config::a_dry_run_of_a_change_that_is_not_there",
+        line: 105,
+        fingerprint: "4a38fe0bf9621ec7",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 10,
+                    text: "- **GIVEN** the spec",
+                    ops: &[
+                        File(
+                            Fixed("openspec/specs/demo/spec.md"),
+                            Fixed(
+                                "## Purpose\nGreets.\n## Requirements\n### Requirement: Greets\nIt SHALL greet.\n#### Scenario: In the morning\n- **WHEN** `echo hello` runs\n- **THEN** stdout is `hello`\n#### Scenario: At night\n- **WHEN** `echo hello` runs\n- **THEN** stdout is `good night`\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 107,
+                    text: "- **WHEN** `spk gate --dry-run --change nowhere` runs",
+                    ops: &[
+                        Run(
+                            &[
+                                Fixed("spk"),
+                                Fixed("gate"),
+                                Fixed("--dry-run"),
+                                Fixed("--change"),
+                                Fixed("nowhere"),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 108,
+                    text: "- **THEN** it exits 2, and stderr contains `no open change`",
+                    ops: &[
+                        Exits(Fixed("2")),
+                        Output(Stderr, Containing(Fixed("no open change"))),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "running::programs_and_config::a_misspelt_setting",
+        line: 110,
+        fingerprint: "ac62802a09a70059",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 10,
+                    text: "- **GIVEN** the spec",
+                    ops: &[
+                        File(
+                            Fixed("openspec/specs/demo/spec.md"),
+                            Fixed(
+                                "## Purpose\nGreets.\n## Requirements\n### Requirement: Greets\nIt SHALL greet.\n#### Scenario: In the morning\n- **WHEN** `echo hello` runs\n- **THEN** stdout is `hello`\n#### Scenario: At night\n- **WHEN** `echo hello` runs\n- **THEN** stdout is `good night`\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 112,
                     text: "- **GIVEN** a file `conformance.toml` containing `timout = \"1s\"`",
                     ops: &[File(Fixed("conformance.toml"), Fixed("timout = \"1s\""))],
                 },
                 Step {
-                    line: 103,
+                    line: 113,
                     text: "- **WHEN** `spk conformance` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance")])],
                 },
                 Step {
-                    line: 104,
+                    line: 114,
                     text: "- **THEN** it exits 2, stderr contains `conformance.toml:1`, and stderr contains `timout`",
                     ops: &[
                         Exits(Fixed("2")),
@@ -621,7 +708,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "running::programs_and_config::the_root_is_found_from_below",
-        line: 106,
+        line: 116,
         fingerprint: "6bf0433046c53bdc",
         properties: &[],
         check: Steps(
@@ -639,12 +726,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 108,
+                    line: 118,
                     text: "- **GIVEN** the working directory `src/deep`",
                     ops: &[WorkingDirectory(Fixed("src/deep"))],
                 },
                 Step {
-                    line: 109,
+                    line: 119,
                     text: "- **WHEN** `spk conformance morning --json` runs",
                     ops: &[
                         Run(
@@ -658,7 +745,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 110,
+                    line: 120,
                     text: "- **THEN** the JSON at `$.data.results[0].path` is `openspec/specs/demo/spec.md`",
                     ops: &[
                         Json(
@@ -672,7 +759,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "running::programs_and_config::no_specs",
-        line: 112,
+        line: 122,
         fingerprint: "7b780d87de0d754c",
         properties: &[],
         check: Steps(
@@ -690,17 +777,17 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 114,
+                    line: 124,
                     text: "- **GIVEN** no directory `openspec`",
                     ops: &[NoFile(Fixed("openspec"))],
                 },
                 Step {
-                    line: 115,
+                    line: 125,
                     text: "- **WHEN** `spk conformance` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance")])],
                 },
                 Step {
-                    line: 116,
+                    line: 126,
                     text: "- **THEN** it exits 2, and stderr contains `spk new`",
                     ops: &[
                         Exits(Fixed("2")),
@@ -712,7 +799,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "running::mutation::a_strong_scenario",
-        line: 122,
+        line: 132,
         fingerprint: "584f19d73940f8d0",
         properties: &[],
         check: Steps(
@@ -730,7 +817,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 124,
+                    line: 134,
                     text: "- **WHEN** `spk mutate morning --json` runs",
                     ops: &[
                         Run(
@@ -744,7 +831,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 125,
+                    line: 135,
                     text: "- **THEN** the JSON at `$.data.mutants[?@.killed == true]` has 2 items",
                     ops: &[
                         Json(
@@ -758,7 +845,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "running::mutation::a_scenario_that_only_exits_0",
-        line: 127,
+        line: 137,
         fingerprint: "6db5a56600f6119a",
         properties: &[],
         check: Steps(
@@ -776,7 +863,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 129,
+                    line: 139,
                     text: "- **GIVEN** a file `openspec/specs/weak/spec.md`",
                     ops: &[
                         File(
@@ -788,12 +875,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 135,
+                    line: 145,
                     text: "- **WHEN** `spk mutate weak` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("mutate"), Fixed("weak")])],
                 },
                 Step {
-                    line: 136,
+                    line: 146,
                     text: "- **THEN** it exits 1, and stdout matches `survived: weak::runs\\n +--> openspec/specs/weak/spec.md:2`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -812,7 +899,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "running::starting_a_spec::a_new_capability",
-        line: 142,
+        line: 152,
         fingerprint: "8f61f2358e0e4883",
         properties: &[],
         check: Steps(
@@ -830,12 +917,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 144,
+                    line: 154,
                     text: "- **WHEN** `spk new billing` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("new"), Fixed("billing")])],
                 },
                 Step {
-                    line: 145,
+                    line: 155,
                     text: "- **AND** `spk validate --strict openspec/specs/billing --json` runs",
                     ops: &[
                         Run(
@@ -850,7 +937,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 146,
+                    line: 156,
                     text: "- **THEN** the JSON at `$.data.specs[*].capability` is `billing`",
                     ops: &[
                         Json(
@@ -864,7 +951,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "running::starting_a_spec::one_that_exists",
-        line: 148,
+        line: 158,
         fingerprint: "a226546fcc278f9a",
         properties: &[],
         check: Steps(
@@ -882,12 +969,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 150,
+                    line: 160,
                     text: "- **WHEN** `spk new demo` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("new"), Fixed("demo")])],
                 },
                 Step {
-                    line: 151,
+                    line: 161,
                     text: "- **THEN** it exits 1, and the workspace is unchanged",
                     ops: &[Exits(Fixed("1")), Unchanged],
                 },
@@ -896,7 +983,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "running::starting_a_spec::one_outside_the_project",
-        line: 153,
+        line: 163,
         fingerprint: "1406e2488cb1bb27",
         properties: &[],
         check: Steps(
@@ -914,12 +1001,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 155,
+                    line: 165,
                     text: "- **WHEN** `spk new ../../escaped` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("new"), Fixed("../../escaped")])],
                 },
                 Step {
-                    line: 156,
+                    line: 166,
                     text: "- **THEN** it exits 2, and the workspace is unchanged",
                     ops: &[Exits(Fixed("2")), Unchanged],
                 },
@@ -928,7 +1015,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "running::the_command_describes_itself::version",
-        line: 162,
+        line: 172,
         fingerprint: "f9bc80b8cc0338e0",
         properties: &[],
         check: Steps(
@@ -946,12 +1033,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 164,
+                    line: 174,
                     text: "- **WHEN** `spk --version --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("--version"), Fixed("--json")])],
                 },
                 Step {
-                    line: 165,
+                    line: 175,
                     text: "- **THEN** the JSON at `$.data.format_revision` is `specodelic.md Revision 19`",
                     ops: &[
                         Json(
@@ -965,7 +1052,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "running::the_command_describes_itself::completions",
-        line: 167,
+        line: 177,
         fingerprint: "f49cfd50b40298c0",
         properties: &[],
         check: Steps(
@@ -983,12 +1070,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 169,
+                    line: 179,
                     text: "- **WHEN** `spk completions fish` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("completions"), Fixed("fish")])],
                 },
                 Step {
-                    line: 170,
+                    line: 180,
                     text: "- **THEN** stdout contains `-l test-report`",
                     ops: &[Output(Stdout, Containing(Fixed("-l test-report")))],
                 },
