@@ -122,15 +122,18 @@ impl<'a> Contract<'a> {
             name
         };
         let scopes = specs.iter().map(&mut scope_of).collect();
-        diagnostics.extend(beside.iter().filter(|source| !used.contains(source.path)).map(|source| {
-            Diagnostic::warning(
+        for source in beside.iter().filter(|source| !used.contains(source.path)) {
+            // It may be meant as a spec, whose scenarios would go unread.
+            diagnostics.extend(read::definitions(arena, source).1);
+            let warning = Diagnostic::warning(
                 "unused_steps",
                 source,
                 source.line(1),
                 "no spec is beside this file, so no step can use its phrases",
-            )
-            .with_help("to share them, list the file under `steps` in conformance.toml")
-        }));
+            );
+            diagnostics
+                .push(warning.with_help("to share them, list the file under `steps` in conformance.toml"));
+        }
         Self { specs, diagnostics, vocabulary, scopes, modules, suite: None }
     }
 

@@ -11,17 +11,33 @@ use crate::lock;
 use crate::project::{Place, config};
 use crate::report::Reports;
 
-/// Reports are emptied first, so one that is also an input would be lost, with any failure that it holds.
+/// Reports are emptied first, so an input or a source file under that name would be lost.
 pub(crate) fn spare_inputs(place: &Place, order: &Order, reports: &Reports) -> Result<(), Refusal> {
     let settings = [lock::FILE, config::FILE].map(|file| place.root.join(file));
     let is_input = |report: &&Path| {
         settings.iter().chain(&order.results).any(|input| is_same(input, report))
             || order.test_reports.iter().any(|glob| matches(place, glob, report)) && is_anothers(report)
     };
-    reports.paths().find(is_input).map_or(Ok(()), |report| {
-        let message = format!("this run reads {}, so it cannot also write a report there", report.display());
-        Err(Refusal::new("usage", message).with_help("give --junit or --html another file"))
-    })
+    let message = match (reports.paths().find(is_input), reports.paths().find(|report| is_no_report(report)))
+    {
+        (Some(report), _) => {
+            format!("this run reads {}, so it cannot also write a report there", report.display())
+        }
+        (None, Some(file)) => format!("{} is not a report, so it is not replaced by one", file.display()),
+        (None, None) => return Ok(()),
+    };
+    Err(Refusal::new("usage", message).with_help("give --junit or --html another file"))
+}
+
+/// A spec's path is a filter, so it follows `--junit` whenever the report's own name is left out.
+fn is_no_report(file: &Path) -> bool {
+    let ending = file.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_text = |text: Vec<u8>| !text.is_empty() && (ending == "md" || !text.starts_with(b"<"));
+    // What a link such as /dev/stdout leads to was opened for this very run.
+    let is_stored = file.is_file() && !file.starts_with("/dev");
+    !["xml", "html", "htm"].iter().any(|known| ending == *known)
+        && is_stored
+        && fs::read(file).is_ok_and(is_text)
 }
 
 /// Whether a glob of test reports matches one of the run's own reports, and no other file.

@@ -73,19 +73,26 @@ pub(super) fn matches_a_file(world: &World, glob: &str, expected: Presence) -> R
     if rest.is_empty() || rest.starts_with('/') || rest.split('/').any(|part| part == "..") {
         return Err(format!("the glob `{glob}` is empty, or leads outside the workspace").into());
     }
-    let pattern = glob::Pattern::new(rest.trim_start_matches("./"))
-        .map_err(|error| format!("`{glob}` is not a glob: {}", error.msg))?;
+    // The folders before the first wildcard are a path like any other, and may be links.
+    let plain = glob.split(['*', '?', '[']).next().unwrap_or_default();
+    let (folder, wild) = glob.split_at(plain.rfind('/').map_or(0, |at| at + 1));
+    let top = if folder.is_empty() { base.to_owned() } else { world.path(folder)? };
+    if !top.is_dir() {
+        return is_present(world, glob, expected);
+    }
+    let pattern =
+        glob::Pattern::new(wild).map_err(|error| format!("`{glob}` is not a glob: {}", error.msg))?;
     let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
     let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(base).min_depth(1).sort_by_file_name() {
+    for entry in walkdir::WalkDir::new(&top).min_depth(1).sort_by_file_name() {
         let entry = entry?;
         files.extend(
-            (!entry.file_type().is_dir()).then(|| spec_codegen::inputs::relative(base, entry.path())),
+            (!entry.file_type().is_dir()).then(|| spec_codegen::inputs::relative(&top, entry.path())),
         );
     }
     match (files.iter().find(|file| pattern.matches_with(file, options)), expected) {
         (Some(file), Presence::Absent) => {
-            Err(format!("`{file}` matches `{glob}`, and no file should").into())
+            Err(format!("`{folder}{file}` matches `{glob}`, and no file should").into())
         }
         (None, Presence::Exists | Presence::IsDirectory) => {
             Err(mismatch("no file matches the glob", glob, &files.join("\n")))

@@ -18,6 +18,8 @@ use super::{Harness, Result, programs, text};
 use crate::process::{Captured, Ending, Group, capture};
 
 const MAX_OUTPUT_BYTES: usize = 64 << 20;
+/// The exit code of a shell that cannot parse its script.
+const SYNTAX_ERROR: i32 = 2;
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
 /// What one scenario, or one case of a property, can see and touch.
@@ -86,7 +88,12 @@ impl World {
     /// Writes a file, and makes the folders above it.
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> Result {
         let file = self.path(path)?;
-        let write = || fs::write(&file, content.as_ref());
+        let write = || match content.as_ref() {
+            program @ ([b'#', b'!', ..] | [0x7f, b'E', b'L', b'F', ..]) => {
+                programs::write_executable(&file, program, 0o666)
+            }
+            data => fs::write(&file, data),
+        };
         let written =
             write().or_else(|_| fs::create_dir_all(file.parent().unwrap_or(&file)).and_then(|()| write()));
         written.map_err(|error| format!("cannot write `{path}`: {error}").into())
@@ -155,11 +162,14 @@ impl World {
         // A shell that an earlier script left running may still be reading the old file.
         let _ = fs::remove_file(&file);
         fs::write(&file, body)?;
-        self.execute(
-            &["/bin/sh", "-eu", &file.to_string_lossy()],
-            format!("sh -eu, with this script:\n{}", body.trim_end()),
-            values,
-        )
+        let shown = format!("sh -eu, with this script:\n{}", body.trim_end());
+        let output = self.execute(&["/bin/sh", "-eu", &file.to_string_lossy()], shown, values)?;
+        // The shell's own complaint would satisfy a step that expects the program to refuse.
+        let parse = || Command::new("/bin/sh").arg("-n").arg(&file).output();
+        if output.code == SYNTAX_ERROR && !parse()?.status.success() {
+            return Err(format!("the script has a syntax error\n{}", output.transcript()).into());
+        }
+        Ok(output)
     }
 
     fn execute(

@@ -28,6 +28,13 @@ fn a_report_never_replaces_an_input() {
         assert_holds(&project.run("spk", &["gate", reads, "--junit", file], 2), &["this run reads"]);
         assert_eq!(project.read(file), before);
     }
+    project.write("run.py", "print()");
+    for file in [SPEC, "run.py"] {
+        let before = project.read(file);
+        assert_holds(&project.run("spk", &["conformance", "--html", file], 2), &["is not a report"]);
+        assert_eq!(project.read(file), before);
+    }
+    (0..2).for_each(|_| _ = project.run("spk", &["gate", "--junit", "results"], 0));
     assert_holds(&project.run("spk", &["gate", "--junit=a", "--html=./a"], 2), &["the same file"]);
 }
 

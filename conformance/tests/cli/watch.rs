@@ -33,8 +33,12 @@ fn each_edit_gives_one_more_verdict() {
         verdicts[count - 1].to_owned()
     };
     assert_eq!(after_run(1), "conformance: ok. 1 passed");
-    project.write(SPEC, scenario("bye"));
+    // Each edit lands in one step, as a pause in the middle of one would rightly give two runs.
+    let land = |path: &str| std::fs::rename(logs.path("draft"), project.path(path)).unwrap();
+    logs.write("draft", scenario("bye"));
+    land(SPEC);
     assert_eq!(after_run(2), "conformance: FAILED. 0 passed, 1 failed");
-    project.write("openspec/specs/new/folder/spec.md", scenario("hi"));
+    logs.write("draft/folder/spec.md", scenario("hi"));
+    land("openspec/specs/new");
     assert_eq!(after_run(3), "conformance: FAILED. 1 passed, 1 failed");
 }

@@ -237,6 +237,8 @@ impl<'d, 'a> Definitions<'d, 'a> {
         let Meaning::Body(body) = &phrases[id].meaning else { return };
         let inner = || body.iter().map(|used| &phrases[used.phrase as usize]);
         let effect = inner().fold(Effect::default(), |sum, phrase| sum.and(phrase.effect));
+        let mut after_last_command = inner().rev().take_while(|phrase| !phrase.effect.runs);
+        let late = after_last_command.find(|phrase| phrase.alters_a_file()).map(|phrase| phrase.text);
         if inner().any(Phrase::is_broken) {
             phrases[id].meaning = Meaning::Broken;
         } else if effect.depth >= MAX_DEPTH {
@@ -251,6 +253,11 @@ impl<'d, 'a> Definitions<'d, 'a> {
                 "no_assertion",
                 "this THEN phrase asserts nothing, so it could never fail".into(),
             );
+        } else if let Some(late) = late.filter(|_| phrases[id].keyword == Some(Keyword::Then)) {
+            let message = format!(
+                "\"{late}\" sets up, so this THEN phrase would make it true; to check it, start with \"the file\""
+            );
+            self.refuse(id, "late_set_up", message);
         } else {
             phrases[id].effect = Effect { depth: effect.depth + 1, ..effect };
         }

@@ -1,11 +1,12 @@
 //! The values that a whole scenario can use: its Examples columns, and those that it remembers.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Unbound;
 use super::template::Template;
+use crate::read::is_outline;
 use crate::source::Source;
-use crate::spec::Step;
+use crate::spec::{Entry, Step};
 
 /// One scenario's values, and the names that it asked for in vain.
 #[derive(Default)]
@@ -51,7 +52,7 @@ impl<'a> Names<'a> {
     }
 
     /// A value that nothing uses, or a name that nothing fills, may be a check that looks at the wrong thing.
-    pub(super) fn check(&self) -> Result<(), Unbound<'a>> {
+    pub(super) fn check(&self, entry: &Entry) -> Result<(), Unbound<'a>> {
         let unused =
             |is_column| self.values.iter().find(|named| !named.is_used && named.is_column == is_column);
         if let Some(Named { name, place: (source, at), .. }) = unused(true) {
@@ -64,8 +65,20 @@ impl<'a> Names<'a> {
                 step,
                 format!("nothing fills `<{name}>`, and nothing uses `<{idle}>`; is one of them misspelt?"),
             ),
+            (None, Some(_), None) => match self.missing_column(entry) {
+                Some((name, step)) => (step, format!("no Examples table has a column `{name}`")),
+                None => return Ok(()),
+            },
             _ => return Ok(()),
         };
         Err(Unbound::at(step, step.text, reason))
+    }
+
+    /// An unfilled name in an outline with no table, or one that differs from a column only in case.
+    fn missing_column(&self, entry: &Entry) -> Option<&(&'a str, Step<'a>)> {
+        let columns = self.values.iter().take_while(|named| named.is_column);
+        let columns: HashSet<String> = columns.map(|column| column.name.to_lowercase()).collect();
+        let lacks_table = columns.is_empty() && is_outline(entry);
+        self.unknown.iter().find(|(name, _)| lacks_table || columns.contains(&name.to_lowercase()))
     }
 }

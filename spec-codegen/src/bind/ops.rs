@@ -6,7 +6,6 @@ use super::mutation::Alteration;
 use super::names::Named;
 use super::template::{self, Template, script_variables};
 use super::{Problem, Unbound};
-use crate::diagnostic::Diagnostic;
 use crate::script::{Is, Json, Op, Part, Presence, Text, words};
 use crate::spec::Step;
 
@@ -149,7 +148,10 @@ impl<'a> Expansion<'_, 'a> {
         step: &Step<'a>,
         frame: &Frame<'_, 'a>,
         body: &'a str,
-    ) -> Result<Op<'a>, Diagnostic> {
+    ) -> Result<Op<'a>, Problem<'a>> {
+        if body.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
+            return Err(Unbound::at(step, step.text, "this script runs nothing").into());
+        }
         script_variables(body).for_each(|name| _ = self.names.take(name));
         let values = || self.names.all().chain(frame.holes.iter().map(|(name, value)| (*name, value)));
         let variables: Vec<_> =
@@ -169,6 +171,9 @@ fn refuse_shell_path<'a>(step: &Step<'a>, path: &Template<'a>) -> Result<(), Unb
 }
 
 fn refuse_shell_glob<'a>(step: &Step<'a>, glob: &Template<'a>) -> Result<(), Unbound<'a>> {
+    if glob.written().last().is_some_and(|text| text.ends_with('/')) && glob.parts.len() == 1 {
+        return Err(Unbound::at(step, glob.raw, "a glob matches files, and no file's name ends in `/`"));
+    }
     if !glob.written().any(|text| text.split_once('{').is_some_and(|(_, rest)| rest.contains(','))) {
         return refuse_variable(step, glob);
     }

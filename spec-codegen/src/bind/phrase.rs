@@ -81,6 +81,12 @@ impl<'a> Phrase<'a> {
         self.keyword == Some(Keyword::When) && self.effect.runs
     }
 
+    /// Whether it is set-up in words that could be taken for a claim about a file.
+    pub(crate) fn alters_a_file(&self) -> bool {
+        use Action::{Directory, File, FileBytes, NoFile};
+        matches!(self.meaning, Meaning::BuiltIn(Directory | File | FileBytes | NoFile, _))
+    }
+
     pub(crate) fn only_sets_up(&self) -> bool {
         match self.keyword {
             Some(Keyword::Given) => true,

@@ -166,7 +166,7 @@ impl<'a> Scope<'_, 'a> {
                 ops: expansion.step(step, uses)?,
             });
         }
-        expansion.names.check()?;
+        expansion.names.check(entry)?;
         Ok((self.arena.get().alloc_slice_copy(&steps), expansion.mutation))
     }
 }

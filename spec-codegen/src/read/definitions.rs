@@ -19,7 +19,7 @@ pub fn definitions<'a>(arena: &'a Arena, source: &'a Source<'a>) -> (Vec<Definit
         diagnostics: loose::malformed(source, &blocks).collect(),
         headings: Vec::new(),
         body: Steps::new(arena, source),
-        after_heading: false,
+        last_heading: None,
         orphan_reported: false,
     };
     blocks.iter().for_each(|block| reader.block(block));
@@ -33,18 +33,18 @@ struct Reader<'a> {
     diagnostics: Vec<Diagnostic>,
     headings: Vec<Step<'a>>,
     body: Steps<'a>,
-    /// Whether the last block was a phrase, whose body the next one would share.
-    after_heading: bool,
+    /// The last block, if it was a phrase, whose body the next one would share.
+    last_heading: Option<&'a str>,
     /// Whether a bullet under the current heading was reported as belonging to no phrase.
     orphan_reported: bool,
 }
 
 impl<'a> Reader<'a> {
     fn block(&mut self, block: &Block<'a>) {
-        let after_heading = std::mem::take(&mut self.after_heading);
+        let last_heading = self.last_heading.take();
         let in_note = self.body.is_in_note(block);
         match block.shape {
-            Shape::Heading { .. } => self.heading(block.text, after_heading),
+            Shape::Heading { .. } => self.heading(block, last_heading),
             _ if block.is_note() => self.body.note(block),
             _ if in_note || self.body.attach(block) => {}
             Shape::Paragraph { tight } => self.paragraph(block, tight),
@@ -54,7 +54,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn heading(&mut self, text: &'a str, after_heading: bool) {
+    fn heading(&mut self, block: &Block<'a>, last_heading: Option<&'a str>) {
+        let text = block.text;
+        // A comment between two phrases may be the first one's body, switched off.
+        let after_heading = last_heading.is_some_and(|last| {
+            !line::span(self.source.text, last, block.raw)[last.len()..].trim_start().starts_with("<!--")
+        });
         let phrase = match Lead::of(text) {
             Some(Lead { word: Word::Step(keyword), rest, .. }) => {
                 Some(steps::step(self.source, keyword, rest))
@@ -65,7 +70,7 @@ impl<'a> Reader<'a> {
             self.close();
         }
         self.orphan_reported = false;
-        self.after_heading = phrase.is_some();
+        self.last_heading = phrase.is_some().then_some(block.raw);
         self.headings.extend(phrase);
         if matches!(Title::of(text), Title::Scenario(_)) {
             self.orphan_reported = true;

@@ -100,7 +100,9 @@ impl Wording {
                 if rest.starts_with(char::is_whitespace) {
                     spaced = true;
                 } else if !rest.starts_with(is_invisible) {
-                    self.push(std::mem::take(&mut spaced), &rest[..end]);
+                    // Formatters escape a `*` or `_` that could be taken for emphasis.
+                    let word = rest[..end].strip_suffix('\\').filter(|_| rest[end..].starts_with(['*', '_']));
+                    self.push(std::mem::take(&mut spaced), word.unwrap_or(&rest[..end]));
                 }
                 at += end;
             }

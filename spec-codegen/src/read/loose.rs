@@ -128,7 +128,8 @@ pub(super) fn scenario_tables<'b>(
 ) -> impl Iterator<Item = Diagnostic> + 'b {
     let is_header = |block: &&Block| {
         let columns = Columns::of(block.text);
-        ["id", "when", "then"].iter().all(|name| columns.position(name).is_some())
+        let has = |name| columns.position(name).is_some();
+        has("when") && has("then") && (has("id") || has("given"))
     };
     blocks.iter().filter(|block| block.is_row()).filter(is_header).map(|block| {
         Diagnostic::error(
@@ -143,19 +144,16 @@ pub(super) fn scenario_tables<'b>(
 
 /// An error for the first step and the first link among blocks that are in no item.
 pub(super) fn orphans(source: &Source, blocks: &[Block]) -> impl Iterator<Item = Diagnostic> {
-    let step = first_step(blocks).map(|at| {
-        Diagnostic::error(
-            "step_outside_scenario",
-            source,
-            blocks[at].text,
-            "this step belongs to no scenario",
-        )
-        .with_help(
-            "put a `#### Scenario: …` heading above it or, if it is prose, write its first word plainly",
-        )
-    });
+    let step = first_step(blocks).map(|at| orphan_step(source, blocks[at].text));
     let link = blocks.iter().find_map(marked_link);
     step.into_iter().chain(link.map(|lead| orphan_link(source, lead.spelling)))
+}
+
+/// The error for a step that is in no item.
+pub(super) fn orphan_step(source: &Source, at: &str) -> Diagnostic {
+    Diagnostic::error("step_outside_scenario", source, at, "this step belongs to no scenario").with_help(
+        "make it a bullet under `#### Scenario: …` or, if it is prose, write its first word plainly",
+    )
 }
 
 /// The error for a TEST or VERIFIES bullet that is in no item.

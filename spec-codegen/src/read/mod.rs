@@ -35,6 +35,7 @@ pub use self::ids::slug;
 pub(crate) use self::markdown::inline::closing_backticks;
 pub use self::markdown::inline::{Run, headings, plain, runs};
 pub(crate) use self::markdown::line::is_invisible;
+pub(crate) use self::title::is_outline;
 pub(crate) use self::words::is_emphasis;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Arena, Source};

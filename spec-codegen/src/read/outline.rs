@@ -95,6 +95,7 @@ impl<'a> Outline<'a> {
     }
 
     fn begin(&mut self, heading: Heading<'a>, blocks: &[Block<'a>], next: Option<Heading>) {
+        let follows_item = self.open.is_some();
         self.close_item();
         self.leave(heading);
         let (block, body) = (&blocks[0], &blocks[1..]);
@@ -110,6 +111,9 @@ impl<'a> Outline<'a> {
             title => {
                 if title::resembles_scenario(block.text) && block.text.contains(words::is_colon) {
                     self.document.diagnostics.push(loose::almost_scenario(self.source, block.text));
+                }
+                if follows_item && words::is_marked_step(block.text) {
+                    self.document.diagnostics.push(loose::orphan_step(self.source, block.text));
                 }
                 self.document.has_purpose |= title == Title::Purpose;
                 self.document.has_requirements |= matches!(title, Title::Requirements(_));
@@ -145,7 +149,8 @@ impl<'a> Outline<'a> {
         let heads_requirements = matches!(child, Some(Title::Requirement(_)));
         let may_be_requirement =
             self.requirement.is_none() && self.is_under(|outer| matches!(outer, Title::Requirements(_)));
-        let states_a_rule = || body.iter().any(|block| words::is_normative(block.text));
+        let states_a_rule =
+            || body.iter().any(|block| words::is_normative(block.text) || block.text.contains(" shall "));
         match heading.title {
             Title::Scenario(_) | Title::Requirement(_) | Title::Requirements(Some(_)) => heading.title,
             Title::Background if loose::holds_background(body) => Title::Background,

@@ -3,6 +3,7 @@
 use super::markdown::inline;
 use super::markdown::line::{self, is_blank, trim};
 use super::words::{self, Lead, Word, is_colon, is_emphasis};
+use crate::spec::Entry;
 
 /// `Scenario Outline` in the languages that put `Outline` first.
 const OUTLINES: [&str; 2] = ["esquema del escenario", "структура сценария"];
@@ -101,6 +102,13 @@ impl<'a> Title<'a> {
         };
         before.map_or(Self::Other, |before| Self::Requirements(named(trim(before), &OPERATIONS)))
     }
+}
+
+/// Whether the words before an item's title call it an outline, which promises Examples.
+pub(crate) fn is_outline(entry: &Entry) -> bool {
+    let label = entry.source.line(entry.line).split(is_colon).next().unwrap_or_default().to_lowercase();
+    let marks = ["scenario outline", "scenario template", "大纲", "大綱", "アウトライン", "テンプレート"];
+    marks.iter().chain(&OUTLINES).any(|mark| label.contains(mark))
 }
 
 /// The part of `text` that is a bold scenario label, with its title.

@@ -43,6 +43,16 @@ fn a_command_in_a_given_or_then_phrase_is_its_own() {
 }
 
 #[test]
+fn a_then_phrase_sets_up_only_for_a_command_of_its_own() {
+    let steps = format!("{RUN}THEN it is clean");
+    for body in ["- it exits 0\n- no file `lock`", "- a file `a` that contains `b`\n- it exits 0"] {
+        refuse(&format!("## THEN it is clean\n{body}"), &steps, "late_set_up at 1");
+    }
+    let phrases = "## THEN it is clean\n- no file `lock`\n- `d` runs\n- it exits 0";
+    refuse(phrases, &steps, "run `d`; it exits 0}");
+}
+
+#[test]
 fn fewer_phrases_win_and_then_the_projects_own() {
     let long = "## THEN it exits 0 and stdout is empty\n- it exits 7";
     check(long, &format!("{RUN}THEN it exits 0 and stdout is empty"), "run `c`; it exits 7");

@@ -1,6 +1,9 @@
 //! How `<name>` is filled from holes, columns and remembered values.
 
-use crate::support::{check, refuse};
+use spec_codegen::contract::Contract;
+use spec_codegen::source::Arena;
+
+use crate::support::{check, outcome, refuse};
 
 const SAY: &str = "## WHEN `<a>` is said\n- `say -- <a>` runs\n## WHEN `<a>` is typed\n- `<a>` runs";
 
@@ -47,6 +50,25 @@ fn an_unknown_name_is_plain_text_unless_it_looks_like_a_slip() {
     refuse("", "GIVEN `key` stands for 1\nWHEN `c` runs\nTHEN stdout does not contain `<kye>`", "misspelt");
     let early = "WHEN `c` runs\nTHEN stdout does not contain `<a>`\nAND stdout matching `.` is remembered as `a`\nAND stderr is `<a>`";
     refuse("", early, "before it is remembered");
+}
+
+#[test]
+fn an_outline_fills_its_names_from_examples() {
+    let steps =
+        "WHEN `c <word>` runs\nTHEN stdout does not contain `<Word>`\n\nExamples:\n| word |\n|---|\n| a |";
+    refuse("", steps, "has a column `Word`");
+    check("", &steps.replace("Word", "b"), "run `c a`; stdout does not contain `<b>`");
+    let arena = Arena::new();
+    let spec = "#### Scenario Outline: S\nWHEN `c` runs\nTHEN stdout does not contain `<word>`";
+    assert!(outcome(&Contract::of_texts(&arena, spec, "").items()[0]).contains("has a column `word`"));
+}
+
+#[test]
+fn what_could_never_fail_is_unbound() {
+    for script in ["", "# To do.\n"] {
+        refuse("", &format!("WHEN this script runs\n```\n{script}```\nTHEN it exits 0"), "runs nothing");
+    }
+    refuse("", "WHEN `c` runs\nTHEN no file matching `build/` exists", "ends in `/`");
 }
 
 #[test]

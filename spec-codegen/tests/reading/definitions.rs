@@ -26,6 +26,8 @@ fn consecutive_headings_share_a_body() {
 #[test]
 fn a_heading_with_no_bullets_has_an_empty_body() {
     check("## THEN a\nLater.\n## THEN b\n- c", &["THEN a = ", "THEN b = THEN c"]);
+    check("## THEN a\n\n<!--\n- old\n-->\n\n## THEN b\n- c", &["THEN a = ", "THEN b = THEN c"]);
+    check("## THEN a <!-- why -->\n## THEN b\n- c", &["THEN a; THEN b = THEN c"]);
 }
 
 #[test]

@@ -102,3 +102,9 @@ fn any_change_of_words_or_literals_is_one() {
     check("| x |", "| z |", "12");
     check("| 3 |", "| 5 |", "2");
 }
+
+#[test]
+fn the_escapes_that_a_formatter_adds_are_no_change() {
+    check("a_b", r"a\_b", "");
+    assert_eq!(fingerprints(&SPEC.replace("a_b", "2 * 3")), fingerprints(&SPEC.replace("a_b", r"2 \* 3")));
+}

@@ -141,6 +141,9 @@ fn what_looks_like_a_scenario_is_an_error_where_it_is() {
     check("<h4>Scenario: S</h4>", "c::r: error\nmalformed_heading at 4");
     check("## Tests\n| ID | When | Then |\n| s | a | b |", "c::r:\nstep_outside_scenario at 5");
     check("| id | when | then |\n| s | a | b |", "c::r:\nstep_outside_scenario at 4");
+    check("## Cases\n| Given | When | Then |\n| s | a | b |", "c::r:\nstep_outside_scenario at 5");
+    check("#### Scenario: S\n$#### THEN c", "c::r::s: $\nstep_outside_scenario at 7");
+    check("### REQ-2: Refunds\nIt shall refund.", "c::r:\nc::req_2_refunds:");
     check("## Scenaro: S\nProse.", "c::r:\nmalformed_heading at 4");
     check("## Notes\n```gherkin\nWhen a\n```", "c::r:\ngherkin_fence at 5");
 }

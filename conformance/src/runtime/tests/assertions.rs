@@ -67,6 +67,26 @@ fn files_and_globs() {
 }
 
 #[test]
+fn a_glob_starts_where_its_folders_lead() {
+    judge(
+        "GIVEN a file `d/a.tmp`, a file `~/b.tmp`\nWHEN `ln -s d now` runs",
+        &[
+            "a file matching `./now/*.tmp` exists",
+            "a file matching `~/*` exists",
+            "no file matching `e/*` exists",
+        ],
+        &["no file matching `now/*.tmp` exists", "a file matching `e/*` exists"],
+    );
+}
+
+#[test]
+fn a_script_that_does_not_parse_is_no_refusal() {
+    let steps = |script| format!("WHEN this script runs\n```\n{script}\n```\nTHEN it exits non-zero");
+    passes(&steps("exit 2"));
+    fails(&steps("if true; then"), "syntax error");
+}
+
+#[test]
 fn unchanged_sees_content_permissions_and_folders() {
     let after = |command| {
         format!(
