@@ -7,7 +7,7 @@ use doctor::index::{Test, literal_parts};
 use super::judge::{Finding, Judge};
 use super::report::{Case, Layout};
 use super::sources::{EXTENSIONS, stem_of_source};
-use super::words::{Word, fills, fixed_words, words};
+use super::words::{Word, fills, fixed_words, parts_of, words};
 
 /// What may stand between a test's place and its name. A space does so only in a title without holes.
 const SEPARATORS: [&str; 7] = ["::", " > ", " › ", ".", "/", "#", " "];
@@ -21,7 +21,9 @@ struct Reading<'b> {
 /// What the run says about the test that `bullet` names.
 pub(super) fn find<'r>(judge: Judge<'r>, bullet: &str) -> Finding<'r> {
     let mut finding = in_results(judge, &readings(bullet, false));
-    if matches!(finding, Finding::Absent) && literal_parts(bullet).len() > 1 {
+    // `$5` is a price, unless the source has a table with that title.
+    let has_price = bullet.split('$').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    if matches!(finding, Finding::Absent) && literal_parts(bullet).len() > 1 && !has_price {
         finding = in_results(judge, &readings(bullet, true));
     }
     // The source knows what a report leaves out: a file, the end of a group's title, a `todo`.
@@ -61,10 +63,11 @@ fn in_results<'r>(judge: Judge<'r>, readings: &[Reading]) -> Finding<'r> {
 }
 
 fn in_source<'r>(judge: Judge<'r>, bullet: &str) -> Vec<&'r Test> {
-    let readings = readings(bullet, literal_parts(bullet).len() > 1);
+    let with_holes = (literal_parts(bullet).len() > 1).then(|| readings(bullet, true));
+    let readings: Vec<_> = with_holes.into_iter().flatten().chain(readings(bullet, false)).collect();
     let tests = judge.sources.holding(words_of(&readings)).flat_map(|file| file.tests());
     let fits = tests.filter(|test| !test.is_group).filter_map(|test| {
-        let is_named = |wanted: &[&str]| *wanted == literal_parts(&test.name);
+        let is_named = |wanted: &[&str]| *wanted == parts_of(test, &test.name);
         readings.iter().any(|reading| is_named(&reading.name)).then_some(())?;
         let place: Vec<&str> =
             [&test.path].into_iter().chain(&test.groups).flat_map(|it| parts(it)).collect();

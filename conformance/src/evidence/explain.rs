@@ -18,7 +18,9 @@ pub(super) fn explain(judge: Judge, linked: &LinkedTest, finding: &Finding) -> S
             "is in a report that cannot be trusted: see the error about the test run".to_owned()
         }
         Finding::Ran(cases) => ran(judge.outcome(finding), cases),
-        Finding::LeftOut => "was skipped: the source marks it as ignored or still to do".to_owned(),
+        Finding::LeftOut => {
+            "was skipped: the source marks it as skipped, still to do or expected to fail".to_owned()
+        }
         Finding::Prevented(case) => {
             format!("did not run, as `{}` {}{}", case.full_name(), verb(case.outcome), detail(case))
         }

@@ -1,12 +1,14 @@
 //! Judges linked tests by the results of a run.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::sync::PoisonError;
 
 use doctor::index::{Outcome, Test};
 use doctor::source::Language;
 
 use super::explain::explain;
-use super::fit::{Fit, Matcher, home_of, title_words};
+use super::fit::{EXACT, Fit, Matcher, home_of, title_words, words_of};
 use super::links::Target;
 use super::report::{Case, Layout};
 use super::sources::Sources;
@@ -36,6 +38,13 @@ pub(super) struct Judge<'r> {
     pub sources: &'r Sources,
 }
 
+/// Another test that a result could belong to.
+struct Rival<'r> {
+    test: &'r Test,
+    /// How many results fit it, and the best place among them.
+    results: OnceCell<(usize, Option<usize>)>,
+}
+
 /// Whose a result is, if two tests fit it.
 enum Claim<'r> {
     /// This other test fits it just as well.
@@ -48,7 +57,11 @@ enum Claim<'r> {
 impl TestRun {
     /// An item's verdict from its links, and why. With no link, nothing has passed.
     pub(crate) fn judge(&self, tests: &[LinkedTest]) -> (Outcome, String) {
+        let known = || self.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
         let verdicts = tests.iter().map(|linked| {
+            if let Some(verdict) = known().get(&linked.target) {
+                return verdict.clone();
+            }
             let judge = Judge { run: self, sources: &linked.sources };
             let finding = match &linked.target {
                 Target::Declared { file, test } => {
@@ -56,7 +69,9 @@ impl TestRun {
                 }
                 Target::Named(name) => bullet::find(judge, name),
             };
-            (judge.outcome(&finding), format!("{linked} {}", explain(judge, linked, &finding)))
+            let verdict = (judge.outcome(&finding), format!("{linked} {}", explain(judge, linked, &finding)));
+            known().insert(linked.target.clone(), verdict.clone());
+            verdict
         });
         let verdicts: Vec<(Outcome, String)> = verdicts.collect();
         let outcome = worst(verdicts.iter().map(|verdict| verdict.0)).unwrap_or(Outcome::Failed);
@@ -101,7 +116,7 @@ impl<'r> Judge<'r> {
     }
 
     fn alone(self, test: &Test) -> Finding<'r> {
-        // jest-junit reports a `todo` as passed.
+        // jest-junit reports a `todo` as passed, and Vitest an expected failure.
         if test.is_ignored && test.language == Language::Script {
             return Finding::LeftOut;
         }
@@ -136,17 +151,32 @@ impl<'r> Judge<'r> {
                 _ => {}
             }
         }
+        // Node lists a test that has subtests only through them, and so leaves out its own skip.
+        let is_parent = |(case, fit): &(&Case, Fit)| fit.is_inside && case.layout == Layout::Nested;
+        if !test.is_group
+            && own.iter().all(|case| case.outcome == Outcome::Passed)
+            && results.iter().any(is_parent)
+            && self.sources.file(&test.path).is_some_and(|file| file.skips_around_subtests(test))
+        {
+            return Finding::LeftOut;
+        }
         Finding::Ran([own, shared].concat())
     }
 
     /// The other tests of the source that could be behind `results`.
-    fn rivals(self, test: &Test, results: &[(&Case, Fit)]) -> Vec<&'r Test> {
+    fn rivals(self, test: &Test, results: &[(&Case, Fit)]) -> Vec<Rival<'r>> {
         let is_placed = results.iter().all(|(case, _)| match test.language {
             Language::Script => case.file.is_some(),
             _ => case.file.is_some() || !case.class.is_empty(),
         });
+        // A path from the project's root names one file.
+        let names_its_file = |(case, fit): &(&Case, Fit)| {
+            test.language == Language::Script
+                && fit.place == EXACT
+                && self.run.reports[case.report].package.is_empty()
+        };
         let mut files: Vec<_> = self.sources.file(&test.path).into_iter().collect();
-        if !results.is_empty() && (!is_placed || self.sources.shares_its_home(&test.path)) {
+        if !results.iter().all(names_its_file) && (!is_placed || self.sources.shares_its_home(&test.path)) {
             let home = home_of(&test.path);
             let others = self.sources.holding(title_words(test)).filter(|file| {
                 let is_alike = Language::of(&file.path) == Some(test.language);
@@ -157,11 +187,14 @@ impl<'r> Judge<'r> {
             );
         }
         let is_wide = test.is_group || test.is_parametrized || results.iter().any(|(_, fit)| fit.is_inside);
-        let tests = files.into_iter().flat_map(|file| match is_wide && test.language != Language::Rust {
-            true => file.tests().iter().collect::<Vec<_>>(),
-            false => file.tests_named(&test.name).collect(),
+        let words = (is_wide && test.language != Language::Rust)
+            .then(|| results.iter().flat_map(|(case, _)| words_of(case)).collect());
+        let tests = files.into_iter().flat_map(|file| match &words {
+            Some(words) => file.tests_worded(words),
+            None => file.tests_named(&test.name).collect(),
         });
-        tests.filter(|other| !other.is_group && !is_kin(test, other)).collect()
+        let others = tests.filter(|other| !other.is_group && !is_kin(test, other));
+        others.map(|test| Rival { test, results: OnceCell::new() }).collect()
     }
 
     /// Whether `case` would fit `test` if that stood in the file at `path`. This spares parsing the file.
@@ -170,7 +203,8 @@ impl<'r> Judge<'r> {
     }
 
     /// The claim of `rival` to a result that fits `test` as `fit`, if it has one.
-    fn claim(self, test: &Test, fit: Fit, rival: &'r Test, case: &Case) -> Option<Claim<'r>> {
+    fn claim(self, test: &Test, fit: Fit, rival: &Rival<'r>, case: &Case) -> Option<Claim<'r>> {
+        let Rival { test: rival, results: their_results } = rival;
         let theirs = self.matcher().fit(rival, case).filter(|theirs| theirs.place >= fit.place)?;
         if theirs.place > fit.place {
             return Some(Claim::Theirs);
@@ -180,14 +214,17 @@ impl<'r> Judge<'r> {
                 test.titles().flat_map(|title| parts_of(test, title)).map(str::len).sum();
             (!fit.is_inside, !test.is_template, spelled_out)
         };
-        let their_results = self.matcher().results(rival);
-        if their_results.iter().any(|(_, other)| other.place > theirs.place) {
+        let &(count, best_place) = their_results.get_or_init(|| {
+            let results = self.matcher().results(rival);
+            (results.len(), results.iter().map(|(_, fit)| fit.place).max())
+        });
+        if best_place > Some(theirs.place) {
             return None;
         }
         match closeness(rival, theirs).cmp(&closeness(test, fit)) {
             std::cmp::Ordering::Less => None,
             std::cmp::Ordering::Equal => Some(Claim::Tied(rival)),
-            _ if their_results.len() == 1 && !rival.is_template => Some(Claim::Theirs),
+            _ if count == 1 && !rival.is_template => Some(Claim::Theirs),
             _ => Some(Claim::Shared),
         }
     }

@@ -36,7 +36,7 @@ pub(crate) struct LinkedTest {
     pub(super) sources: Arc<Sources>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Target {
     /// Indices into the source files, and into the tests of that file.
     Declared { file: usize, test: usize },

@@ -1,13 +1,14 @@
 //! Runs a project's test commands, or reads their reports, and keeps the results.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use doctor::index::Outcome;
 use spec_codegen::diagnostic::Diagnostic;
 use spec_codegen::inputs::{CONFIG_FILE, relative};
 
+use super::links::Target;
 use super::report::files::{ReportFile, matching, nearest_package};
 use super::report::{self, Case, Fault, Reading, without_colours};
 use super::sources::Sources;
@@ -26,6 +27,8 @@ pub(crate) struct TestRun {
     pub(super) index: WordIndex,
     /// The source tree, read only when a test comes with none.
     pub(super) sources: OnceLock<Sources>,
+    /// Each linked test's verdict, as many items may share one with many results.
+    pub(super) verdicts: Mutex<HashMap<Target, (Outcome, String)>>,
     errors: Vec<Diagnostic>,
     files_read: HashSet<PathBuf>,
 }

@@ -10,7 +10,7 @@ use doctor::source::{Syntax, folders_above, read, scan_code, split};
 use rayon::prelude::*;
 use spec_codegen::inputs::CONFIG_FILE;
 
-use super::fit::home_of;
+use super::fit::{home_of, sure_words};
 use super::packages::{Packages, is_manifest};
 use super::words::{Word, WordIndex, words};
 
@@ -45,6 +45,8 @@ struct Parsed {
     tests: Vec<Test>,
     /// The indices of `tests`, in order of their names.
     by_name: Vec<usize>,
+    /// The same, each under the rarest word that its results hold.
+    by_word: OnceLock<HashMap<Option<Word>, Vec<usize>>>,
 }
 
 enum Found {
@@ -139,9 +141,31 @@ impl SourceFile {
     }
 
     pub(super) fn tests_named<'f>(&'f self, name: &str) -> impl Iterator<Item = &'f Test> {
-        let Parsed { tests, by_name } = self.parsed();
+        let Parsed { tests, by_name, .. } = self.parsed();
         let from = by_name.partition_point(|&at| tests[at].name.as_str() < name);
         by_name[from..].iter().map(|&at| &tests[at]).take_while(move |test| test.name == name)
+    }
+
+    /// Its tests that a result with some of `words` could belong to, in source order.
+    pub(super) fn tests_worded(&self, words: &HashSet<Word>) -> Vec<&Test> {
+        let Parsed { tests, by_word, .. } = self.parsed();
+        let by_word = by_word.get_or_init(|| by_rarest_word(tests));
+        let keys = words.iter().copied().map(Some).chain([None]);
+        let mut found: Vec<usize> = keys.filter_map(|key| by_word.get(&key)).flatten().copied().collect();
+        found.sort_unstable();
+        found.into_iter().map(|at| &tests[at]).collect()
+    }
+
+    /// Whether a test calls `skip` or `todo` on itself, and may have run a subtest all the same.
+    pub(super) fn skips_around_subtests(&self, test: &Test) -> bool {
+        let (mut own, mut from) = (Vec::new(), test.head.end);
+        for inner in self.tests_inside(test) {
+            own.extend(self.text.get(from..inner.head.start));
+            from = from.max(inner.bytes.end);
+        }
+        own.extend(self.text.get(from..test.bytes.end));
+        let skips = |code: &str| code.contains(".skip(") || code.contains(".todo(");
+        own.iter().enumerate().any(|(at, code)| skips(code) && (at > 0 || !code.contains("return")))
     }
 
     /// The tests and groups that are declared inside `outer`.
@@ -160,8 +184,19 @@ impl Parsed {
     fn new(tests: Vec<Test>) -> Self {
         let mut by_name: Vec<usize> = (0..tests.len()).collect();
         by_name.sort_by_key(|&at| &tests[at].name);
-        Self { tests, by_name }
+        Self { tests, by_name, by_word: OnceLock::new() }
     }
+}
+
+fn by_rarest_word(tests: &[Test]) -> HashMap<Option<Word>, Vec<usize>> {
+    let words: Vec<Vec<Word>> = tests.iter().map(sure_words).collect();
+    let mut counts = HashMap::<Word, usize>::new();
+    words.iter().flatten().for_each(|&word| *counts.entry(word).or_default() += 1);
+    let mut index = HashMap::<_, Vec<usize>>::new();
+    for (at, words) in words.into_iter().enumerate() {
+        index.entry(words.into_iter().min_by_key(|word| counts[word])).or_default().push(at);
+    }
+    index
 }
 
 /// The name of a source file without its ending.

@@ -72,11 +72,13 @@ fn parametrized() -> Project {
 
 #[test]
 fn cargo_gives_each_kind_of_test_its_verdict() {
-    workspace()
-        .judge(CARGO)
-        .has_no_error()
-        .says("failed_plain", "wrong total")
-        .says("failed_left_out", "absent");
+    for tests in [CARGO, &CARGO.replace("test ", "test --verbose ")] {
+        workspace()
+            .judge(tests)
+            .has_no_error()
+            .says("failed_plain", "wrong total")
+            .says("failed_left_out", "absent");
+    }
 }
 
 #[test]

@@ -61,6 +61,9 @@ fn shop(imports: &str, namesake: &str) -> Project {
 
 fn with_tables(project: Project) -> Project {
     let tables = r#"
+        if (it.failing) it.fails = it.failing;
+        // spec: demo::skipped_expected_failure
+        it.fails("rounds", () => { throw new Error("known"); });
         // spec: demo::passed_table
         it.each([[1, "a"], [2, "b"]])("row %i is %s", () => {});
         // spec: demo::failed_table
@@ -118,8 +121,14 @@ fn jest_tells_namesakes_apart_when_it_names_their_files() {
 #[test]
 #[ignore = "needs Node.js 20"]
 fn node_gives_each_kind_of_test_its_verdict() {
-    let subtests =
-        "// spec: demo::passed_parent\nit('pays', async (t) => { await t.test('cash', () => {}); });";
+    let subtests = "
+        // spec: demo::passed_parent
+        it('pays', async (t) => { if (!t) return t.skip(); await t.test('cash', () => {}); });
+        // spec: demo::skipped_parent
+        it('saves', async (t) => { await t.test('parses', () => {}); t.skip('no database'); });
+        // spec: demo::skipped_parent_to_do
+        it('refunds', { todo: true }, async (t) => { await t.test('adds', () => {}); throw 1; });
+    ";
     shop(FROM_NODE, "failed")
         .file("pay.test.js", &format!("{FROM_NODE}\n{subtests}"))
         .file("broken.test.js", "require('./missing');\n// spec: demo::failed_import\nit('loads', () => {});")

@@ -27,12 +27,16 @@ pub fn links_in<'a>(syntax: &Syntax<'a>, tests: &[Test]) -> Vec<Link<'a>> {
     for (at, lead, ids) in marks(syntax.text) {
         let test = owner(syntax.text, tests, at);
         let is_link = match syntax.comment_at(at) {
-            Some(comment) => is_marker(&lead[lead.len().saturating_sub(at - comment.start)..]),
+            Some(comment) => {
+                let (code, words) = lead.split_at(lead.len().saturating_sub(at - comment.start));
+                // A line of code has only one place for its comments, so they stand side by side.
+                let follows_another = !code.trim().is_empty() && words.trim_end().ends_with(['#', '/']);
+                follows_another || opens_a_sentence(words.trim_start().trim_start_matches(is_marker))
+            }
             None => {
                 let in_head = test.is_some_and(|test| tests[test].head.contains(&at));
-                syntax.language == Language::Python
-                    && in_head
-                    && lead.trim_matches([' ', '\t', '"', '\'']).is_empty()
+                let words = lead.rsplit(['"', '\'']).next().unwrap_or_default();
+                syntax.language == Language::Python && in_head && opens_a_sentence(words)
             }
         };
         if is_link {
@@ -48,15 +52,18 @@ pub fn apparent_links(text: &str) -> Vec<Link<'_>> {
 }
 
 fn targets(ids: &str) -> impl Iterator<Item = &str> {
-    let words = ids.split([' ', '\t', ',', ';']).map(|word| word.trim_matches(is_wrapping));
+    let words = ids.split([' ', '\t', '\n', ',', ';', '&']).map(|word| word.trim_matches(is_wrapping));
     words.filter(|word| word.contains("::"))
 }
 
 /// Each `spec:` that ids follow: where it starts, its line up to there, and the ids.
 fn marks(text: &str) -> impl Iterator<Item = (usize, &str, &str)> {
     static MARK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?:spec|Spec|SPEC) ?:(?:[ \t,;]*(?:and )?[^ \t\n,;:]+::[^ \t\n,;]*)+")
-            .expect("a valid regex")
+        let beside = r"(?:[ \t,;&]|and |\([^():\n]*\))*[^ \t\n,;:]+::[^ \t\n,;]*";
+        // The next line goes on with the list only if it holds nothing else.
+        let below =
+            r"(?:,[ \t]*\n|[ \t,]*\n[ \t]*[/#*]+)[ \t]*(?:- )?(?:[^ \t\n,;:(\[]+::[^ \t\n,;(]+[ \t,]*)+$";
+        Regex::new(&format!("(?m)(?:[sS]pecs?|SPECS?) ?:(?:{beside}|{below})+")).expect("a valid regex")
     });
     /// What stands further than this before a mark cannot be a comment's marker.
     const MAX_LEAD: usize = 400;
@@ -72,13 +79,18 @@ fn marks(text: &str) -> impl Iterator<Item = (usize, &str, &str)> {
     })
 }
 
-/// Whether `lead` only opens or continues a comment. A second marker means that it is commented out.
-fn is_marker(lead: &str) -> bool {
-    lead.trim().chars().all(|character| "/*#!".contains(character))
+/// Whether a mark after these words of a comment is no part of a sentence, and is not commented out.
+fn opens_a_sentence(words: &str) -> bool {
+    let words = words.trim_end_matches('@').trim();
+    words.is_empty() || words.ends_with('.') && !words.starts_with(is_marker)
+}
+
+fn is_marker(character: char) -> bool {
+    "/*#!".contains(character)
 }
 
 fn is_wrapping(character: char) -> bool {
-    "`'\".*/()[]".contains(character)
+    "`'\".*/#()[]".contains(character)
 }
 
 /// The test that a comment at byte `at` stands above, at the top of, or on the same line as.

@@ -47,7 +47,7 @@ pub struct Test {
     pub is_parametrized: bool,
     /// Whether its title, or that of a group around it, has parts that are filled in when it runs.
     pub is_template: bool,
-    /// Whether the source tells the runner to leave it out, as `#[ignore]` and `it.todo` do.
+    /// Whether the source says that it proves nothing, as `#[ignore]`, `it.todo` and `it.fails` do.
     pub is_ignored: bool,
     /// The Python classes of its file that inherit it, and so run it under their own names.
     pub heirs: Vec<String>,

@@ -15,6 +15,8 @@ const GROUPS: [&str; 5] = ["describe", "suite", "context", "xdescribe", "fdescri
 const TABLES: [&str; 2] = ["each", "for"];
 /// Members of `test` that take a title and a function, and declare no test.
 const HELPERS: [&str; 6] = ["step", "extend", "beforeEach", "afterEach", "beforeAll", "afterAll"];
+/// Modifiers and options of a test that is still to do or is expected to fail. Reports may call it passed.
+const UNPROVING: [&str; 3] = ["todo", "fails", "failing"];
 
 pub(super) fn declarations(syntax: &Syntax) -> Vec<Declaration> {
     static WORD: LazyLock<Regex> = LazyLock::new(|| {
@@ -64,11 +66,22 @@ fn call(syntax: &Syntax, node: Node, ancestors: &[Node]) -> Option<Declaration> 
     let block = block.filter(|block| block.kind() == "statement_block");
     Some(Declaration {
         is_group,
-        is_ignored: words.contains(&"todo") || rest.is_empty(),
+        is_ignored: rest.is_empty()
+            || words.iter().any(|word| UNPROVING.contains(word))
+            || !is_group && rest.iter().any(|options| sets_unproving(syntax, *options)),
         is_parametrized: has_table || ancestors.iter().any(|outer| is_loop(syntax, *outer)),
         is_template: name.contains(HOLE) || has_table && literal_parts(&name).len() > 1,
         ..Declaration::new(name, title, *wrappers.last().unwrap_or(&node), block)
     })
+}
+
+/// Whether `options` is an object such as `{ todo: true }` or `{ todo: "why" }`.
+fn sets_unproving(syntax: &Syntax, options: Node) -> bool {
+    let is_set = |pair: &Node| {
+        syntax.field_text(*pair, "key").is_some_and(|key| UNPROVING.contains(&key))
+            && pair.child_by_field_name("value").is_some_and(|it| matches!(it.kind(), "true" | "string"))
+    };
+    options.kind() == "object" && children(options).iter().any(is_set)
 }
 
 /// The names that lead to a call: `test`, `concurrent`, `each` for `test.concurrent.each(…)(…)`.

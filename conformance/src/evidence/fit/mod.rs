@@ -14,11 +14,13 @@ use super::report::Case;
 use super::words::{Word, fills, fixed_words, parts_of, words};
 
 /// The [`Fit::place`] of a result that names the very file.
-const EXACT: usize = usize::MAX;
+pub(super) const EXACT: usize = usize::MAX;
 /// Stands among the words of a result that names no file.
 const NO_FILE: &str = " no file";
 /// Stands among the words of a result that names neither a file nor a class.
 const NO_PLACE: &str = " no place";
+/// Stands among the words of a result whose file is absolute or climbs, and so is no ending of a test's path.
+const FAR_FILE: &str = " far file";
 
 /// How a result fits a test.
 #[derive(Clone, Copy, Debug)]
@@ -39,15 +41,9 @@ pub(super) struct Matcher<'r> {
 impl<'r> Matcher<'r> {
     /// The results that fit `test`.
     pub(super) fn results(self, test: &Test) -> Vec<(&'r Case, Fit)> {
-        let titles = match test.language {
-            // A method runs under the name of each class that inherits it.
-            Language::Python if !test.heirs.is_empty() && test.is_group => Vec::new(),
-            Language::Python if !test.heirs.is_empty() => words(&test.name).collect(),
-            _ => title_words(test),
-        };
-        let placeless = Word::of(if test.language == Language::Script { NO_FILE } else { NO_PLACE });
+        let titles = sure_words(test);
         let with_titles = |more: Vec<Word>| self.run.index.holding(titles.iter().copied().chain(more));
-        let mut candidates = [with_titles(self.place_words(test)), with_titles(vec![placeless])].concat();
+        let mut candidates: Vec<usize> = self.ways_to_place(test).into_iter().flat_map(with_titles).collect();
         candidates.sort_unstable();
         candidates.dedup();
         let cases = candidates.into_iter().map(|at| &self.run.cases[at]);
@@ -84,6 +80,19 @@ impl<'r> Matcher<'r> {
         })
     }
 
+    /// Sets of words, of which each result of `test` holds one whole.
+    fn ways_to_place(self, test: &Test) -> Vec<Vec<Word>> {
+        let mut words = self.place_words(test);
+        if test.language != Language::Script {
+            return vec![words, vec![Word::of(NO_PLACE)]];
+        }
+        // Hundreds of files may be called `index.test.js`, so they are found by their whole path.
+        words.push(Word::of(FAR_FILE));
+        let path = format!("/{}", joined(&self.run.root.to_string_lossy(), &test.path));
+        let endings = path.match_indices('/').map(|(at, _)| vec![Word::of(&path[at + 1..])]);
+        endings.chain([words, vec![Word::of(NO_FILE)]]).collect()
+    }
+
     /// The words that every result of `test` holds, if it names a place at all.
     fn place_words(self, test: &Test) -> Vec<Word> {
         match test.language {
@@ -102,7 +111,7 @@ impl<'r> Matcher<'r> {
 
     /// How much of `path` a path in a report confirms. Runners count from any folder, on any machine.
     fn path_fit(self, path: &str, reported: &str, case: &Case) -> Option<usize> {
-        let is_absolute = reported.starts_with('/') || reported.get(1..3) == Some(":/");
+        let is_absolute = is_absolute(reported);
         let from_package = joined(self.package_of(case), reported);
         let reported = joined("", reported);
         if reported == path || from_package == path {
@@ -119,7 +128,21 @@ impl<'r> Matcher<'r> {
 pub(super) fn words_of(case: &Case) -> impl Iterator<Item = Word> {
     let marks = [(NO_FILE, case.file.is_none()), (NO_PLACE, case.file.is_none() && case.class.is_empty())];
     let marks = marks.into_iter().filter(|(_, holds)| *holds).map(|(mark, _)| Word::of(mark));
-    case.qualifiers().chain([case.class.as_str(), &case.name]).flat_map(words).chain(marks)
+    let file = case.file.as_deref().map(|file| match is_absolute(file) || file.contains("..") {
+        true => Word::of(FAR_FILE),
+        false => Word::of(&joined("", file)),
+    });
+    case.qualifiers().chain([case.class.as_str(), &case.name]).flat_map(words).chain(marks).chain(file)
+}
+
+/// The words of a test's titles that each of its results holds.
+pub(super) fn sure_words(test: &Test) -> Vec<Word> {
+    match test.language {
+        // A method runs under the name of each class that inherits it.
+        Language::Python if !test.heirs.is_empty() && test.is_group => Vec::new(),
+        Language::Python if !test.heirs.is_empty() => words(&test.name).collect(),
+        _ => title_words(test),
+    }
 }
 
 /// The words of a test's titles that are the same in every case of it.
@@ -138,6 +161,10 @@ pub(super) fn home_of(path: &str) -> &str {
         _ if name.ends_with(".go") => split(folder).1,
         _ => stem,
     }
+}
+
+fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || path.get(1..3) == Some(":/")
 }
 
 /// Whether the last parts of `path` are those of `end`.

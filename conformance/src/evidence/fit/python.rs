@@ -14,8 +14,10 @@ pub(super) fn fit(matcher: Matcher, test: &Test, case: &Case) -> Option<Fit> {
             return None;
         }
     }
+    // Some reports keep the file's ending, which is also a name for a folder.
+    let ending = if test.path.split('/').any(|folder| folder == "py") { "" } else { "py" };
     let reported: Vec<&str> =
-        case.class.split(['.', '/', ':']).filter(|part| !matches!(*part, "" | "py")).collect();
+        case.class.split(['.', '/', ':']).filter(|part| !["", ending].contains(part)).collect();
     let heirs = test.heirs.iter().map(|heir| vec![heir.as_str()]);
     let place = [classes].into_iter().chain(heirs).find_map(|classes| {
         // A group also holds the tests of the classes inside it.

@@ -70,16 +70,17 @@ impl Target {
             return Some(Self { name: name.to_owned(), root_file: None });
         }
         let announcement = line.rsplit_once("     Running ")?.1.trim_start_matches("unittests ");
-        // Under `--verbose` Cargo gives the command instead.
-        let Some((file, binary)) = announcement.strip_suffix(')').and_then(|it| it.split_once(" (")) else {
-            return Some(Self::default());
+        let (file, binary) = match announcement.strip_prefix('`') {
+            // Under `--verbose` Cargo gives the command instead, also rustc's and rustdoc's.
+            Some(command) => ("", command.split([' ', '`']).next().filter(|it| it.contains("/deps/"))?),
+            None => announcement.strip_suffix(')').and_then(|it| it.split_once(" (")).unwrap_or_default(),
         };
-        let name = binary.rsplit('/').next()?.rsplit_once('-')?.0;
+        let name = binary.rsplit('/').next()?.rsplit_once('-').unwrap_or_default().0;
         // `file` is relative to a package that goes unnamed. The compiler's list of inputs has its folder.
         let inputs = std::fs::read_to_string(folder.join(format!("{binary}.d"))).unwrap_or_default();
         let first_input = inputs.split_once(": ").and_then(|(_, inputs)| inputs.split_whitespace().next());
         let root_file = first_input.filter(|input| input.ends_with(file)).unwrap_or(file);
-        Some(Self { name: name.to_owned(), root_file: Some(root_file.to_owned()) })
+        Some(Self { name: name.to_owned(), root_file: (!root_file.is_empty()).then(|| root_file.to_owned()) })
     }
 }
 
@@ -87,7 +88,7 @@ impl Target {
 #[derive(Default)]
 struct Binary {
     cases: Vec<Case>,
-    /// Whether the last test's verdict is still to come, after what the test prints.
+    /// Whether the last test's verdict may be still to come, after what the test prints.
     is_waiting: bool,
     /// Whether the list is over, and what tests printed is being repeated.
     is_in_replay: bool,
@@ -122,7 +123,7 @@ impl Binary {
             let mut case = Case::new(name, &target.name, outcome.unwrap_or(Outcome::Failed));
             case.file.clone_from(&target.root_file);
             case.detail = verdict.strip_prefix("ignored, ").unwrap_or_default().to_owned();
-            self.is_waiting = outcome.is_none();
+            self.is_waiting = !matches!(verdict, "ok" | "FAILED") && outcome != Some(Outcome::Skipped);
             self.places.insert(name.trim_end_matches(" - compile fail").to_owned(), self.cases.len());
             self.cases.push(case);
         } else if let Some(case) = self.cases.last_mut().filter(|_| self.is_waiting) {
@@ -140,11 +141,12 @@ impl Binary {
     }
 }
 
+/// What a test's child process prints may land on either side of a verdict.
 fn outcome_of(verdict: &str) -> Option<Outcome> {
     match verdict {
         _ if verdict.ends_with("FAILED") || verdict.starts_with("FAILED") => Some(Outcome::Failed),
-        _ if verdict == "ignored" || verdict.starts_with("ignored, ") => Some(Outcome::Skipped),
-        _ if verdict.ends_with("ok") || verdict.starts_with("ok <") => Some(Outcome::Passed),
+        _ if verdict.starts_with("ignored") => Some(Outcome::Skipped),
+        _ if verdict.ends_with("ok") || verdict.starts_with("ok") => Some(Outcome::Passed),
         _ => None,
     }
 }

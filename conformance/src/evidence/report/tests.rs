@@ -120,6 +120,15 @@ fn what_a_failed_test_printed_is_no_result() {
 }
 
 #[test]
+fn what_a_child_prints_beside_a_verdict_changes_nothing() {
+    for verdict in ["okInitialized\n", "Initialized\nok", "Initializedok", "Initialized\nokDone\n"] {
+        check(Libtest, &ONE_PASS.replace("... ok", &format!("... {verdict}")), &["a Passed"]);
+    }
+    let failed = ONE_PASS.replace("... ok", "... okay\nFAILED").replace("1 passed; 0", "0 passed; 1");
+    check(Libtest, &failed, &["a Failed"]);
+}
+
+#[test]
 fn trybuild_files_are_no_results() {
     check(Libtest, &ONE_PASS.replace("test a", "test tests/ui/b.rs ... ok\ntest a"), &["a Passed"]);
 }

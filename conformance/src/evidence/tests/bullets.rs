@@ -20,6 +20,16 @@ fn a_bullet_names_the_whole_of_a_name() {
 }
 
 #[test]
+fn a_price_is_no_hole_unless_a_table_fills_it() {
+    let verdict = |source| {
+        let files = [("r.xml", &*junit(&["a.test.js|costs nothing"])), ("a.test.js", source)];
+        judge(&files, "- **TEST** `costs $0`\n").0
+    };
+    assert_eq!(verdict("it('costs nothing', f)"), Failed);
+    assert_eq!(verdict("it.each(all)('costs $0', f)"), Passed);
+}
+
+#[test]
 fn a_place_in_front_picks_one_of_two() {
     let rows = ["com.shop.CartTest$Empty|adds", "!com.shop.TillTest|adds"];
     for bullet in

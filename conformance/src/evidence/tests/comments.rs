@@ -23,6 +23,7 @@ fn a_python_result_must_be_of_the_same_module_and_class() {
     check(&files, &["web.tests.test_cart|test_add"], Failed);
     check(&files, &["old.api.tests.test_cart|test_add"], Failed);
     check(&files, &["tests.test_cart.TestMore|test_add"], Failed);
+    check(&[("tests/py/test_cart.py", PYTHON)], &["tests.py.test_cart|test_add"], Passed);
 }
 
 #[test]

@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 117e8309674dad6e
+// Digest of this part and its source: feaabe534e179ea6
 static PART_1: &[Item] = &[
     Item {
         id: "gate::pins::proof_needs_a_pin",
@@ -1096,7 +1096,7 @@ static PART_1: &[Item] = &[
                             &[
                                 Script(
                                     Fixed(
-                                        "git init -q\ngit add -A\ngit -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
+                                        "git init -q\ngit add -A\ngit -c maintenance.auto=false -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
                                     ),
                                     &[],
                                 ),
@@ -1389,7 +1389,7 @@ static PART_1: &[Item] = &[
                             &[
                                 Script(
                                     Fixed(
-                                        "git init -q\ngit add -A\ngit -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
+                                        "git init -q\ngit add -A\ngit -c maintenance.auto=false -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
                                     ),
                                     &[],
                                 ),
@@ -1495,7 +1495,7 @@ static PART_1: &[Item] = &[
                             &[
                                 Script(
                                     Fixed(
-                                        "git init -q\ngit add -A\ngit -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
+                                        "git init -q\ngit add -A\ngit -c maintenance.auto=false -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
                                     ),
                                     &[
                                         (Fixed("files"), Fixed("1.json")),
@@ -1586,7 +1586,7 @@ static PART_1: &[Item] = &[
                             &[
                                 Script(
                                     Fixed(
-                                        "git init -q\ngit add -A\ngit -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
+                                        "git init -q\ngit add -A\ngit -c maintenance.auto=false -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
                                     ),
                                     &[
                                         (Fixed("files"), Fixed("1.json 2.json 2.json")),
@@ -1673,7 +1673,7 @@ static PART_1: &[Item] = &[
                             &[
                                 Script(
                                     Fixed(
-                                        "git init -q\ngit add -A\ngit -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
+                                        "git init -q\ngit add -A\ngit -c maintenance.auto=false -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
                                     ),
                                     &[],
                                 ),
@@ -1775,7 +1775,7 @@ static PART_1: &[Item] = &[
                             &[
                                 Script(
                                     Fixed(
-                                        "git init -q\ngit add -A\ngit -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
+                                        "git init -q\ngit add -A\ngit -c maintenance.auto=false -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
                                     ),
                                     &[],
                                 ),
@@ -1807,7 +1807,7 @@ static PART_1: &[Item] = &[
                             &[
                                 Script(
                                     Fixed(
-                                        "git init -q\ngit add -A\ngit -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
+                                        "git init -q\ngit add -A\ngit -c maintenance.auto=false -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
                                     ),
                                     &[],
                                 ),
@@ -1874,7 +1874,7 @@ static PART_1: &[Item] = &[
                             &[
                                 Script(
                                     Fixed(
-                                        "git init -q\ngit add -A\ngit -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
+                                        "git init -q\ngit add -A\ngit -c maintenance.auto=false -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
                                     ),
                                     &[],
                                 ),
@@ -1974,7 +1974,7 @@ static PART_1: &[Item] = &[
                             &[
                                 Script(
                                     Fixed(
-                                        "git init -q\ngit add -A\ngit -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
+                                        "git init -q\ngit add -A\ngit -c maintenance.auto=false -c user.name=spk -c user.email=spk@example.com commit -qm State\n",
                                     ),
                                     &[],
                                 ),

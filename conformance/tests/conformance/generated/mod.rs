@@ -17,7 +17,7 @@ pub static SUITE: Suite = Suite {
     folders: &["openspec/specs", "specs"],
     files: &["openspec/steps.md", "conformance.toml"],
     folder: "conformance/tests/conformance",
-    digest: "0adb748d65844d3f",
+    digest: "db67c48870887d44",
     regenerate: "cargo xtask conformance",
     fixtures: "conformance/fixtures",
     timeout_ms: 30000,

@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 83b72ad1cb79dfc0
+// Digest of this part and its source: 4564ac40a09a038b
 static PART_1: &[Item] = &[
     Item {
         id: "reading::files::the_capability_is_the_file_s_place::1",
@@ -1132,14 +1132,70 @@ static PART_1: &[Item] = &[
         ),
     },
     Item {
-        id: "reading::nothing_is_dropped_in_silence::gherkin_outside_a_scenario",
+        id: "reading::nothing_is_dropped_in_silence::a_scenario_in_a_steps_file_that_no_spec_uses",
         line: 224,
-        fingerprint: "0761a23dddd896bf",
+        fingerprint: "8dcc1adc549bc3d3",
         properties: &[],
         check: Steps(
             &[
                 Step {
                     line: 226,
+                    text: "- **GIVEN** a scenario of",
+                    ops: &[
+                        File(
+                            Fixed("openspec/specs/demo/spec.md"),
+                            Fixed(
+                                "## Purpose\n## Requirements\n### Requirement: R\n#### Scenario: S\n- **WHEN** `true` runs\n- **THEN** it exits 0\n\n\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 231,
+                    text: "- **AND** a file `openspec/specs/wizard/steps.md` containing `#### Scenario: Lost`",
+                    ops: &[
+                        File(
+                            Fixed("openspec/specs/wizard/steps.md"),
+                            Fixed("#### Scenario: Lost"),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 232,
+                    text: "- **WHEN** `spk conformance --json` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
+                },
+                Step {
+                    line: 233,
+                    text: "- **THEN** it exits 1 with the error `outside_phrase` at line 1 of `openspec/specs/wizard/steps.md`",
+                    ops: &[
+                        Exits(Fixed("1")),
+                        Json(
+                            Fixed("$.data.diagnostics[?@.severity == 'error'].rule"),
+                            Equals(Fixed("outside_phrase")),
+                        ),
+                        Json(
+                            Fixed("$.data.diagnostics[?@.severity == 'error'].line"),
+                            Equals(Fixed("1")),
+                        ),
+                        Json(
+                            Fixed("$.data.diagnostics[?@.severity == 'error'].path"),
+                            Equals(Fixed("openspec/specs/wizard/steps.md")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "reading::nothing_is_dropped_in_silence::gherkin_outside_a_scenario",
+        line: 235,
+        fingerprint: "0761a23dddd896bf",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 237,
                     text: "- **GIVEN** a requirement holding",
                     ops: &[
                         File(
@@ -1151,12 +1207,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 232,
+                    line: 243,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 233,
+                    line: 244,
                     text: "- **THEN** the one error is `gherkin_fence` at line 4",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1179,13 +1235,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reading::nothing_is_dropped_in_silence::examples_with_no_rows",
-        line: 235,
+        line: 246,
         fingerprint: "44df75614385fada",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 237,
+                    line: 248,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -1197,12 +1253,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 247,
+                    line: 258,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 248,
+                    line: 259,
                     text: "- **THEN** the one error is `empty_examples` at line 8, and that scenario is `failed`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1235,13 +1291,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reading::nothing_is_dropped_in_silence::a_specodelic_reference_that_names_nothing",
-        line: 250,
+        line: 261,
         fingerprint: "68fe57b087f4607f",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 252,
+                    line: 263,
                     text: "- **GIVEN** the spec",
                     ops: &[
                         File(
@@ -1253,12 +1309,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 264,
+                    line: 275,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 265,
+                    line: 276,
                     text: "- **THEN** the one error is `total_refs` at line 9",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1281,13 +1337,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reading::validating::it_counts_and_runs_nothing",
-        line: 272,
+        line: 283,
         fingerprint: "5e7e21d3914beac3",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 274,
+                    line: 285,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -1299,12 +1355,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 282,
+                    line: 293,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 283,
+                    line: 294,
                     text: "- **THEN** it exits 0, it counts 1 `requirements`, it counts 2 `scenarios` and it counts 1 `unbound`",
                     ops: &[
                         Exits(Fixed("0")),
@@ -1325,12 +1381,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 284,
+                    line: 295,
                     text: "- **WHEN** `spk validate --strict` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--strict")])],
                 },
                 Step {
-                    line: 285,
+                    line: 296,
                     text: "- **THEN** it exits 1 and stdout contains `1 unbound item`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1342,13 +1398,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reading::validating::a_missing_section_is_a_warning",
-        line: 287,
+        line: 298,
         fingerprint: "5eee36aed7ffa0f4",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 289,
+                    line: 300,
                     text: "- **GIVEN** the spec",
                     ops: &[
                         File(
@@ -1360,12 +1416,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 296,
+                    line: 307,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 297,
+                    line: 308,
                     text: "- **THEN** it exits 0 and the JSON at `$.warnings[*].rule_name` is `missing_section`",
                     ops: &[
                         Exits(Fixed("0")),
@@ -1376,12 +1432,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 298,
+                    line: 309,
                     text: "- **WHEN** `spk validate --strict` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--strict")])],
                 },
                 Step {
-                    line: 299,
+                    line: 310,
                     text: "- **THEN** it exits 1",
                     ops: &[Exits(Fixed("1"))],
                 },
@@ -1390,13 +1446,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reading::validating::an_error_shows_its_line_and_what_to_do",
-        line: 301,
+        line: 312,
         fingerprint: "d3187ab5b6a96a4a",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 303,
+                    line: 314,
                     text: "- **GIVEN** a requirement holding",
                     ops: &[
                         File(
@@ -1408,12 +1464,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 307,
+                    line: 318,
                     text: "- **WHEN** `spk validate` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate")])],
                 },
                 Step {
-                    line: 309,
+                    line: 320,
                     text: "- `error[malformed_heading]`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1421,7 +1477,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 310,
+                    line: 321,
                     text: "- `--> openspec/specs/demo/spec.md:4:1`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1432,7 +1488,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 311,
+                    line: 322,
                     text: "- `4 | ####Scenario: S`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1440,7 +1496,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 312,
+                    line: 323,
                     text: "- `help: start a line with`",
                     ops: &[
                         Exits(Fixed("1")),
