@@ -112,3 +112,13 @@ fn a_function_may_share_the_owner_of_the_one_before_it() {
     check(&files, &[("- `store.Open()` / `Close()`", "store.Open MATCH; Close MISSING")]);
     check(&files, &[("_(unset)_", "prose")]);
 }
+
+#[test]
+fn a_parameter_may_be_short_for_a_word_of_its_name() {
+    let cases = [
+        ("- `New(loc)`", "New MATCH"),
+        ("- `New(dir)`", "New DRIFT"),
+        ("- `New(loc) -> sum in cents`", "New MATCH"),
+    ];
+    check_each("a.go", "package a\nfunc New(backupLocation string) int {}\n", &cases);
+}

@@ -2,7 +2,9 @@
 
 mod commands;
 mod functions;
+mod idioms;
 mod invariants;
+mod lines;
 mod manual;
 mod names;
 mod project;

@@ -20,6 +20,14 @@ fn each_way_to_read_a_variable_is_seen() {
         ("a.ts", "z.object({\n  API_KEY: z.string(),\n}).parse(process.env);"),
         ("a.go", r#"k, ok := os.LookupEnv("API_KEY")"#),
         ("a.go", "type C struct {\n\tKey string `env:\"API_KEY\"`\n}"),
+        ("a.go", "type C struct {\n\tKey string `envconfig:\"API_KEY\"`\n}"),
+        ("a.go", "func str(key string) string { return os.Getenv(key) }\nvar k = str(\"API_KEY\")"),
+        ("a.py", "k = expanded_environ(\n    'API_KEY')"),
+        ("a.py", "if 'API_KEY' in os.environ: ..."),
+        ("a.py", "k = typer.Option(envvar=['API_KEY'])"),
+        ("a.py", "class B(BaseSettings):\n    env_prefix = 'API_'\nclass C(B):\n    key: str\n"),
+        ("a.ts", "createEnv({ server: { API_KEY: z.string() }, from: process.env });"),
+        ("a.bats", r#"load "${API_KEY}/a""#),
         ("run.sh", r#"curl -H "${API_KEY:?}""#),
         ("bin/run", "#!/bin/sh\necho $API_KEY"),
     ] {
@@ -34,6 +42,7 @@ fn a_variable_that_is_only_named_is_missing() {
         ("a.py", "print('set API_KEY first')"),
         ("a.go", "// API_KEY is read here"),
         ("README.md", "`$API_KEY`"),
+        ("Dockerfile", "ENV API_KEY=$API_KEY"),
         (".env.example", "API_KEY=x"),
         ("compose.yml", "environment:\n  API_KEY: ${API_KEY}\n"),
     ] {
@@ -134,5 +143,37 @@ fn a_label_may_have_a_name_after_its_kind() {
         ("app.py: the server", "app.py MATCH"),
     ] {
         check(&files, &[case]);
+    }
+}
+
+#[test]
+fn a_variable_may_be_read_through_a_constant_of_another_file() {
+    let names = ("src/names.rs", "pub const KEY: &str = \"API_KEY\";");
+    check(
+        &[names, ("src/main.rs", "fn f() { env::var(names::KEY); }")],
+        &[("- env: API_KEY", "API_KEY MATCH")],
+    );
+    check(
+        &[names, ("src/main.rs", "fn f() { show(names::KEY); }")],
+        &[("- env: API_KEY", "API_KEY UNCHECKED")],
+    );
+}
+
+#[test]
+fn a_table_of_names_under_a_prefix_is_all_that_is_read() {
+    let source = "START = 'APP_'\nfor name in ['PORT']:\n    os.getenv(START + name)\n";
+    check(&[("a.py", source)], &[("- env: APP_PORT, APP_HOST", "APP_PORT MATCH; APP_HOST MISSING")]);
+}
+
+#[test]
+fn a_library_reads_only_its_own_variables() {
+    for (name, verdict) in [
+        ("OPENAI_API_KEY", "UNCHECKED"),
+        ("OPENAI_MODEL", "MISSING"),
+        ("ANTHROPIC_API_KEY", "MISSING"),
+        ("GITHUB_TOKEN", "UNCHECKED"),
+        ("GITHUB_CLIENT_ID", "MISSING"),
+    ] {
+        check(&[("a.py", "import openai")], &[(&format!("- env: {name}"), &format!("{name} {verdict}"))]);
     }
 }

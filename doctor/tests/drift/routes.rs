@@ -304,7 +304,7 @@ fn the_keys_of_a_go_struct_are_its_tags() {
 #[test]
 fn what_a_catch_all_or_a_library_may_serve_is_unchecked() {
     check(
-        &[("app/auth/[...all]/route.ts", "import 'prometheus';\nexport const { GET } = handlers;")],
+        &[("app/auth/[...all]/route.ts", "import 'express-prom-bundle';\nexport const { GET } = handlers;")],
         &[
             ("GET /auth/session", "GET /auth/session UNCHECKED"),
             ("GET /metrics", "GET /metrics UNCHECKED"),

@@ -186,3 +186,10 @@ fn in_git_a_file_must_be_tracked_and_present() {
     project.expect(&["T1 DONE", "T2 STALE", "T3 STALE", "T4 STALE"]);
     assert_eq!(project.finding("T3"), "T3 STALE: marked `x`, but `new.py` is not tracked in git (SPEC.md:4)");
 }
+
+#[test]
+fn data_among_tracked_files_of_its_kind_is_the_projects() {
+    let files = [("a.py", "read('prompts/b.md', '.tool/b.md')"), ("prompts/a.md", ""), (".tool/a.md", "")];
+    let spec = "## §T\nT1|x|add prompts/b.md\nT2|x|keep it in .tool/b.md\n";
+    Project::new(spec, &files).expect(&["T1 STALE", "T2 DONE"]);
+}

@@ -117,6 +117,7 @@ impl<'a> Expr<'a> {
         match binding.value {
             Value::Is(node) => vec![self.at(node)],
             Value::ElementOf(list) => self.at(list).elements(),
+            Value::ColumnOf(table, index) => self.at(table).column(index),
             Value::MemberOf(object, key) => self.at(object).member(key),
             Value::Import { module, name } => self.imported(module, name),
             Value::Parameter { function, index: 0, .. }
@@ -128,7 +129,7 @@ impl<'a> Expr<'a> {
                 let passed = |call: &Call<'a>| call.passed_as(name, index, self.at(declaration));
                 let mut values: Vec<Self> = self.at(function).callers().iter().flat_map(passed).collect();
                 // What nobody is seen to pass is at least the same thing wherever the function uses it.
-                values.extend(values.is_empty().then(|| self.at(declaration)));
+                values.extend((values.is_empty() && self.node != declaration).then(|| self.at(declaration)));
                 values
             }
             Value::Unset => Vec::new(),
@@ -190,7 +191,10 @@ impl<'a> Expr<'a> {
         let holder = self.parent().filter(|parent| {
             matches!(parent.kind(), "variable_declarator" | "assignment_expression" | "export_statement")
         });
+        // Go's `name := func…`.
+        let variable = || self.parent()?.parent()?.field("left").filter(|_| self.kind() == "func_literal");
         let name = Some(self.name()).filter(|name| !name.is_empty()).or(holder.map(Self::name));
+        let name = name.or_else(|| variable().map(Self::text));
         let Some(name) = name else { return Vec::new() };
         let mut modules = if name.is_empty() {
             Vec::new()

@@ -33,6 +33,8 @@ pub(super) enum Value<'a> {
     Is(Node<'a>),
     /// The variable of a loop over this.
     ElementOf(Node<'a>),
+    /// One of the variables of a loop over the rows of this, by its position.
+    ColumnOf(Node<'a>, usize),
     /// A name that is destructured from this.
     MemberOf(Node<'a>, &'a str),
     Parameter {
@@ -181,6 +183,11 @@ impl<'a> Reader<'a> {
             let target =
                 if node.kind() == "range_clause" { children(target).pop().unwrap_or(target) } else { target };
             self.bind(self.text(target), Value::ElementOf(list));
+            if matches!(target.kind(), "pattern_list" | "tuple_pattern" | "array_pattern") {
+                for (index, name) in children(target).into_iter().enumerate() {
+                    self.bind(self.text(name), Value::ColumnOf(list, index));
+                }
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! Works out the strings and lists that an expression stands for, as far as the source says.
 
 use super::Expr;
+use crate::drift::brackets;
 
 /// Stands in a string for a part that is only known when the program runs.
 pub(crate) const UNKNOWN: &str = "\0";
@@ -52,6 +53,26 @@ impl<'a> Expr<'a> {
         if lists.is_empty() { spread(self) } else { items }
     }
 
+    /// What each row of this list, or each key and value of `record.items()`, has at `index`.
+    pub(super) fn column(self, index: usize) -> Vec<Self> {
+        let record = self.as_call().and_then(|call| match call.name {
+            "items" => call.receiver,
+            "entries" => call.arg(0),
+            _ => None,
+        });
+        let rows = match record {
+            Some(record) => {
+                record.origins(|it| it.as_record().is_some()).into_iter().flat_map(Self::children).collect()
+            }
+            None => self.elements(),
+        };
+        let cell = |row: Self| match record {
+            Some(_) => row.field(if index == 0 { "key" } else { "value" }),
+            None => row.list_items()?.get(index).copied(),
+        };
+        rows.into_iter().map(cell).collect::<Option<_>>().unwrap_or_default()
+    }
+
     /// Every string in the list that this is, or that it can be itself.
     pub(crate) fn all_texts(self) -> Vec<String> {
         self.elements().into_iter().flat_map(Self::texts).collect()
@@ -88,19 +109,32 @@ impl<'a> Expr<'a> {
         } else if let Some(method) = self.text().strip_prefix("http.Method") {
             vec![method.to_uppercase()]
         } else if self.text().starts_with("format!") || self.is_call_of(&["fmt.Sprintf"]) {
-            let template =
-                self.text().split('"').nth(1).unwrap_or(UNKNOWN).replace("{{", "<").replace("}}", ">");
-            let holes =
-                if self.kind() == "macro_invocation" { regex!(r"\{([^}]*)\}") } else { regex!("%[a-z]()") };
-            let fill = |hole: &regex::Captures| match &hole[1] {
-                "" => UNKNOWN.to_owned(),
-                name => <[String; 1]>::try_from(self.texts_of_name(name))
-                    .map_or_else(|_| UNKNOWN.to_owned(), |[text]| text),
-            };
-            vec![holes.replace_all(&template, fill).into_owned()]
+            vec![self.formatted()]
         } else {
             unknown()
         }
+    }
+
+    /// The result of `format!` or `Sprintf`, with those values that can only be one string.
+    fn formatted(self) -> String {
+        let list = self.text().find('(').and_then(|open| brackets::group(&self.text()[open..]));
+        let mut parts = brackets::split(list.map_or("", |(list, _)| list), ',').into_iter();
+        let Some(template) = parts.next().and_then(|it| it.strip_prefix('"')?.strip_suffix('"')) else {
+            return UNKNOWN.to_owned();
+        };
+        let is_rust = self.kind() == "macro_invocation";
+        let template = template.replace("{{", "<").replace("}}", ">");
+        let holes = if is_rust { regex!(r"\{([^}]*)\}") } else { regex!("%[a-z]()") };
+        let mut args = self.as_call().map(|call| call.args).unwrap_or_default().into_iter().skip(1);
+        let fill = |hole: &regex::Captures| {
+            let texts = match &hole[1] {
+                "" if is_rust => parts.next().map(|name| self.texts_of_name(name)),
+                "" => args.next().map(Self::texts),
+                name => Some(self.texts_of_name(name)),
+            };
+            texts.filter(|texts| texts.len() == 1).unwrap_or_else(unknown).concat()
+        };
+        holes.replace_all(&template, fill).into_owned()
     }
 }
 

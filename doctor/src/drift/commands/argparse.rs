@@ -56,6 +56,12 @@ fn read_argument<'a>(call: &Call<'a>, parsers: &[Expr<'a>], commands: &mut Comma
     }
     commands.add_flags(parsers, &flags, false);
     for &parser in parsers {
-        commands.at(parser).takes_arguments |= flags.is_empty();
+        let command = commands.at(parser);
+        if let (Some(choices), true) = (call.keyword("choices"), flags.is_empty() && !command.takes_arguments)
+        {
+            // §I may show the argument by its name.
+            command.choices = call.args.iter().chain([&choices]).flat_map(|it| it.all_texts()).collect();
+        }
+        command.takes_arguments |= flags.is_empty();
     }
 }

@@ -26,7 +26,9 @@ pub(super) fn read<'a>(code: &'a Code<'a>, commands: &mut Commands<'a>) {
 fn is_command(expr: Expr) -> bool {
     let is_macro = expr.kind() == "macro_invocation"
         && expr.field("macro").is_some_and(|name| name.text().ends_with("command"));
-    is_macro || expr.is_call_of(&["Command::new", "App::new", "SubCommand::with_name"])
+    // Beside `std::process::Command`, it is imported under a longer name.
+    let is_new = expr.as_call().is_some_and(|call| call.callee.text().ends_with("Command::new"));
+    is_macro || is_new || expr.is_call_of(&["App::new", "SubCommand::with_name"])
 }
 
 fn is_argument(expr: Expr) -> bool {
@@ -87,7 +89,7 @@ fn read_setting<'a>(call: &Call<'a>, commands: &mut Commands<'a>) {
                     "about" => {}
                     "hide" => command.is_hidden = value.is_true(),
                     "version" => command.flags.extend(flags_in("--version -V")),
-                    "allow_external_subcommands" => command.has_unseen_children |= value.is_true(),
+                    "allow_external_subcommands" => command.runs_others |= value.is_true(),
                     _ => command.names.extend(value.all_texts()),
                 }
             }

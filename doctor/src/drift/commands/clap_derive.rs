@@ -110,7 +110,7 @@ fn read_variant<'a>(
     commands: &mut Commands<'a>,
 ) {
     if settings.has("external_subcommand") {
-        commands.at(owner).has_unseen_children = true;
+        commands.at(owner).runs_others = true;
     } else if settings.has("flatten") {
         take_in(owner, variant, commands);
     } else {
@@ -148,6 +148,9 @@ fn take_in<'a>(owner: Expr<'a>, member: Expr<'a>, commands: &mut Commands<'a>) {
     let command = commands.at(owner);
     match definitions.find(|found| !found.is_empty()) {
         Some(found) => command.parts.extend(found),
+        None if member.text().contains("Verbosity") => {
+            command.global_flags.extend(flags_in("-v --verbose -q --quiet"))
+        }
         None if Settings::of(member).has("subcommand") || member.kind() != "field_declaration" => {
             (command.has_unseen_flags, command.has_unseen_children) = (true, true);
         }

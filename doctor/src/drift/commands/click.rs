@@ -1,5 +1,7 @@
 //! click: functions decorated as commands and groups, their options, and `add_command`.
 
+use std::collections::HashSet;
+
 use super::{Commands, flags_in};
 use crate::drift::code::{Call, Code, Expr, UNKNOWN};
 use crate::source::Language;
@@ -71,8 +73,11 @@ fn read_function<'a>(function: Expr<'a>, commands: &mut Commands<'a>) {
     }
     command.names.extend(keyword("aliases").map(Expr::all_texts).unwrap_or_default());
     for decorator in function.decorators().into_iter().filter(|&decorator| decorator != maker) {
-        command.takes_arguments |= decorator.is_call_of(&["argument"]);
-        command.flags.extend(flags_added_by(decorator));
+        if !decorator.trace(|it| it.as_call().is_some()).iter().any(|it| it.is_call_of(&["argument"])) {
+            command.flags.extend(flags_added_by(decorator));
+        } else {
+            command.takes_arguments = true;
+        }
     }
 }
 
@@ -93,13 +98,14 @@ fn flags_added_by(decorator: Expr) -> Vec<String> {
     let mut flags = Vec::new();
     let mut is_opaque = regex!("(?i-u)opt|flag|param").is_match(start.text());
     for source in start.origins(|expr| is_option(expr) || expr.is_function()) {
-        let named = source
-            .descendants(&["identifier"])
-            .into_iter()
-            .flat_map(Expr::elements)
-            .filter_map(Expr::as_call);
-        let options: Vec<Vec<String>> =
-            source.calls().into_iter().chain(named).filter_map(|call| flags_of(&call)).collect();
+        // One such decorator may apply others.
+        let (mut open, mut seen, mut options) = (vec![source], HashSet::from([source]), Vec::new());
+        while let Some(source) = open.pop() {
+            options.extend(source.calls().iter().filter_map(flags_of));
+            let named = source.descendants(&["identifier"]).into_iter().flat_map(Expr::elements);
+            let applied = named.flat_map(|it| it.origins(|it| is_option(it) || it.is_function()));
+            open.extend(applied.filter(|it| it.text().contains("option") && seen.insert(*it)));
+        }
         is_opaque = options.is_empty() && (is_opaque || source.text().contains("option"));
         flags.extend(options.into_iter().flatten());
     }

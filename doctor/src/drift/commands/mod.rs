@@ -36,8 +36,12 @@ pub(crate) struct Command<'a> {
     pub(crate) is_name_implied: bool,
     pub(crate) is_hidden: bool,
     pub(crate) takes_arguments: bool,
+    /// The words that its first argument is limited to, if it is.
+    pub(crate) choices: Vec<String>,
     pub(crate) has_unseen_flags: bool,
     pub(crate) has_unseen_children: bool,
+    /// Whether a word that names no subcommand is handed to the code, which may run a program by it.
+    pub(crate) runs_others: bool,
     children: Vec<Expr<'a>>,
     /// Those whose flags and subcommands are its own too.
     parts: Vec<Expr<'a>>,
@@ -67,6 +71,10 @@ impl<'a> Commands<'a> {
         }
         commands.all = commands.all.iter().map(|command| commands.with_parts(command)).collect();
         commands
+    }
+
+    pub(crate) fn all(&self) -> &[Command<'a>] {
+        &self.all
     }
 
     pub(crate) fn programs(&self) -> impl Iterator<Item = &Command<'a>> {
@@ -127,6 +135,9 @@ impl<'a> Commands<'a> {
         whole.has_unseen_flags |= whole.flags.iter().chain(&whole.global_flags).any(is_computed);
         let has_computed_child = self.children(&whole).any(|child| child.names.iter().any(is_computed));
         whole.has_unseen_children |= has_computed_child;
+        if whole.choices.iter().any(is_computed) {
+            whole.choices.clear();
+        }
         whole.names.retain(|name| !is_computed(name));
         whole
     }
@@ -142,8 +153,10 @@ impl<'a> Command<'a> {
             is_name_implied: false,
             is_hidden: false,
             takes_arguments: false,
+            choices: Vec::new(),
             has_unseen_flags: origin.is_broken(),
             has_unseen_children: origin.is_broken(),
+            runs_others: false,
             children: Vec::new(),
             parts: Vec::new(),
             can_be_program: false,
@@ -167,6 +180,7 @@ impl<'a> Command<'a> {
         self.takes_arguments |= part.takes_arguments;
         self.has_unseen_flags |= part.has_unseen_flags;
         self.has_unseen_children |= part.has_unseen_children;
+        self.runs_others |= part.runs_others;
     }
 }
 

@@ -3,14 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use super::claims::{Claim, Thing};
-use super::files;
 use super::usage::Usage;
 use super::{Judged, UNPARSED};
+use super::{by_hand, files, manifests};
 use crate::drift::Verdict;
 use crate::drift::code::{Code, Expr};
 use crate::drift::commands::{Command, Commands};
 use crate::drift::project::{is_among, looks_like_file};
 use crate::drift::report::{Judgement, listed};
+use crate::drift::spec::markup;
 
 /// What the frameworks provide unasked.
 const BUILT_IN: &str = "help completion completions --help -h";
@@ -24,6 +25,8 @@ pub(super) struct Comparison<'a> {
     usages: HashMap<&'a str, Vec<&'a Usage<'a>>>,
     /// The code's program for each name that has one.
     programs: Vec<(&'a Usage<'a>, Command<'a>)>,
+    /// The program whose name most lines leave out, if there is one.
+    left_out: Option<Expr<'a>>,
 }
 
 /// How far a usage leads into a program's commands.
@@ -48,20 +51,44 @@ impl<'a> Comparison<'a> {
                 same.push(usage);
             }
         }
-        let has_flags = claims.iter().any(|claim| matches!(claim.thing, Thing::Flag(_)));
+        let has_flags = claims.iter().any(|claim| matches!(claim.thing, Thing::Flag(..)));
         let commands =
             if firsts.is_empty() && !has_flags { Commands::default() } else { Commands::find(code) };
-        let mut comparison = Self { code, commands, usages, programs: Vec::new() };
+        let mut comparison = Self { code, commands, usages, programs: Vec::new(), left_out: None };
         // Names are surer than likeness, so they choose first.
         for by_likeness in [false, true] {
+            if by_likeness {
+                comparison.read_as_subcommands(&firsts);
+            }
             for &(usage, may_be_ours) in &firsts {
-                if comparison.program_of(usage).is_none() && (may_be_ours || !by_likeness) {
+                let may_be_alike = may_be_ours && comparison.left_out.is_none();
+                if comparison.program_of(usage).is_none() && (may_be_alike || !by_likeness) {
                     let program = comparison.choose(usage, by_likeness).cloned();
                     comparison.programs.extend(program.map(|program| (usage, program)));
                 }
             }
         }
         comparison
+    }
+
+    /// §I may leave out the program's name, and then each subcommand stands as a program of its own.
+    fn read_as_subcommands(&mut self, firsts: &[(&'a Usage<'a>, bool)]) {
+        let open: Vec<&Usage> =
+            firsts.iter().map(|&(usage, _)| usage).filter(|it| self.program_of(it).is_none()).collect();
+        let verbs_of = |program: &Command<'a>| -> Vec<_> {
+            let verb = |&usage: &&'a Usage<'a>| {
+                let mut verb =
+                    self.commands.children(program).find(|it| it.is_called(usage.spelled))?.clone();
+                verb.global_flags.extend(program.flags.iter().chain(&program.global_flags).cloned());
+                Some((usage, verb))
+            };
+            open.iter().filter(|usage| !usage.is_common_tool()).filter_map(verb).collect()
+        };
+        let best = self.commands.programs().map(|it| (it, verbs_of(it))).max_by_key(|(_, verbs)| verbs.len());
+        let Some((program, verbs)) = best else { return };
+        let is_the_rule = verbs.len() > 1 && verbs.len() * 2 > firsts.len() && !program.has_unseen_children;
+        self.left_out = is_the_rule.then_some(program.origin);
+        self.programs.extend(verbs);
     }
 
     fn program_of(&self, usage: &Usage) -> Option<&Command<'a>> {
@@ -71,6 +98,13 @@ impl<'a> Comparison<'a> {
     /// The program that §I means by a name: one that is called so, or else a nameless one that is like it.
     fn choose(&self, usage: &Usage, by_likeness: bool) -> Option<&Command<'a>> {
         let name = usage.name();
+        // One function can be both a program and another's subcommand.
+        if let Some((path, function)) = manifests::entry_point(self.code.project, name) {
+            let is_it = |it: &&Command| it.origin.name() == function && it.origin.file().path == path;
+            if let Some(command) = self.commands.all().iter().find(is_it) {
+                return Some(command);
+            }
+        }
         let is_script = files::find(self.code.project, usage.program).is_some();
         let is_tool = |program: &Command| {
             program.origin.file().path.split('/').any(|folder| is_among(folder, TOOL_FOLDERS))
@@ -92,7 +126,7 @@ impl<'a> Comparison<'a> {
             } else if by_likeness {
                 is_free()
             } else {
-                is_named || is_its_file || self.is_installed_as(path, name)
+                is_named || is_its_file || manifests::installs(self.code.project, path, name)
             };
             let likeness = is_eligible.then(|| self.likeness(program, name))?;
             let is_tool = is_tool(program);
@@ -103,29 +137,6 @@ impl<'a> Comparison<'a> {
         };
         let ranked = self.commands.programs().filter_map(|program| Some((rank(program)?, program)));
         ranked.max_by_key(|(rank, _)| *rank).map(|(_, program)| program)
-    }
-
-    /// Whether the manifest of the package that holds `path` has a program called `name`.
-    fn is_installed_as(&self, path: &str, name: &str) -> bool {
-        let declares = |text: &str| {
-            let line_says = |line: &str| {
-                let words: Vec<&str> = line
-                    .split([' ', '"', '\'', '=', ',', '{', '}'])
-                    .filter(|it| !matches!(*it, "" | ":"))
-                    .collect();
-                let points_at_code =
-                    |target: &str| target.contains(':') || target.ends_with("js") || target.ends_with(".ts");
-                words
-                    .windows(2)
-                    .any(|pair| pair == ["name", name] || (pair[0] == name && points_at_code(pair[1])))
-            };
-            text.lines().any(line_says)
-        };
-        let manifests = ["Cargo.toml", "pyproject.toml", "setup.py", "setup.cfg", "package.json"];
-        manifests
-            .iter()
-            .filter_map(|manifest| self.code.project.above(path, manifest).next())
-            .any(|it| declares(&it.text))
     }
 
     /// How many of the subcommands and long flags that §I gives `name` the program has.
@@ -156,10 +167,11 @@ impl<'a> Comparison<'a> {
                 let has_children =
                     current.has_unseen_children || self.commands.children(current).next().is_some();
                 // A program with no arguments at all can only mean a subcommand by a word.
-                descent.is_lost = !current.takes_arguments
-                    && (has_children || descent.words.is_empty())
-                    && !is_among(word.text, BUILT_IN);
-                descent.words.extend((descent.is_lost || is_among(word.text, BUILT_IN)).then_some(word.text));
+                let is_known =
+                    is_among(word.text, BUILT_IN) || current.choices.iter().any(|it| it == word.text);
+                let is_closed = !current.takes_arguments || !current.choices.is_empty();
+                descent.is_lost = is_closed && (has_children || descent.words.is_empty()) && !is_known;
+                descent.words.extend((descent.is_lost || is_known).then_some(word.text));
                 break;
             }
         }
@@ -176,13 +188,23 @@ impl<'a> Comparison<'a> {
                 .collect::<Vec<_>>()
         };
         let Some(program) = self.program_of(usage) else {
-            let judgement = match files::find(self.code.project, usage.program) {
+            let flags: Vec<&str> = usage.flags.iter().map(|&(flag, _)| flag).collect();
+            let judgement = match files::script(self.code.project, usage.program) {
+                Some(script)
+                    if !flags.is_empty()
+                        && let Some(judgement) = by_hand::judge_script(script, &flags) =>
+                {
+                    judgement
+                }
                 Some(script) if usage.words.is_empty() && usage.flags.is_empty() => {
                     Verdict::Match.because("the script is in the tree").at([script.place(0)])
                 }
                 Some(script) => Verdict::Unchecked
                     .because("its arguments are not read by a recognised framework")
                     .at([script.place(0)]),
+                None if let Some(program) = self.left_out.filter(|_| !self.may_be_a_program(usage)) => {
+                    Verdict::Missing.because("the program has no such subcommand").at([program.place()])
+                }
                 None => Verdict::Unchecked.because(format!(
                     "`{}` is another program, or uses no recognised framework",
                     usage.name()
@@ -205,7 +227,7 @@ impl<'a> Comparison<'a> {
             None if let Some(place) = self.code.hidden_by_error(word) => {
                 Verdict::Unchecked.because(UNPARSED).at([place])
             }
-            None if command.has_unseen_children => {
+            None if command.has_unseen_children || (command.runs_others && self.may_be_run(usage, word)) => {
                 Verdict::Unchecked.because("some subcommands are added in a way that cannot be followed")
             }
             None => Verdict::Missing.because(format!(
@@ -218,6 +240,20 @@ impl<'a> Comparison<'a> {
             usage.id(if words.starts_with(&descent.words) { &words } else { &descent.words }),
             judgement.at([command.origin.place()]),
         )
+    }
+
+    /// Whether it is launched or well known, or the project's scripts and settings name it.
+    fn may_be_a_program(&self, usage: &Usage) -> bool {
+        usage.spelled != usage.name()
+            || usage.is_common_tool()
+            || self.code.project.mentions(usage.name()).any(|it| !it.file.role.is_source())
+    }
+
+    /// Whether the code looks for `word` itself, or the project has a program such as `git-word`.
+    fn may_be_run(&self, usage: &Usage, word: &str) -> bool {
+        let (project, program) = (self.code.project, format!("{}-{word}", usage.name()));
+        by_hand::comparison(project, word).is_some()
+            || project.files.iter().any(|it| it.path.contains(&program))
     }
 
     fn judge_flags(&self, usage: &Usage, descent: &Descent<'_, 'a>) -> Judgement {
@@ -243,7 +279,7 @@ impl<'a> Comparison<'a> {
                 .commands
                 .iter()
                 .any(|command| command.has_unseen_flags && !command.global_flags.is_empty())
-            || absent.iter().all(|flag| self.commands.stray_flags.contains(*flag));
+            || absent.iter().all(|flag| self.may_be_taken(flag));
         match (absent.is_empty(), is_unsure) {
             (true, _) if usage.flags.is_empty() => Verdict::Match.because("it is declared"),
             (true, _) => Verdict::Match.because("it is declared, with the listed flags"),
@@ -253,14 +289,27 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// Judges a flag that §I gives to no command.
-    pub(super) fn judge_flag(&self, flag: &str) -> Judged {
+    /// Whether the code has `flag` where it cannot be given to a command.
+    fn may_be_taken(&self, flag: &str) -> bool {
+        self.commands.stray_flags.contains(flag) || by_hand::comparison(self.code.project, flag).is_some()
+    }
+
+    /// Judges a flag as that of the command or script which its `topic` names, or else as any command's.
+    pub(super) fn judge_flag(&self, flag: &str, topic: &str) -> Judged {
+        let owners = markup::code_spans(topic).first().map(|(_, span)| Usage::read(span)).unwrap_or_default();
+        if let [owner] = &owners[..] {
+            let flags = vec![(flag, 0)];
+            let (_, judgement) = self.judge(&Usage { flags, has_placeholder: true, ..owner.clone() });
+            if matches!(judgement.verdict, Verdict::Match | Verdict::Drift) {
+                return (flag.to_owned(), judgement);
+            }
+        }
         let is_all_seen = !self.programs.is_empty()
-            && self.programs.len() == self.usages.len()
+            && self.usages.values().all(|it| it[0].is_common_tool() || self.program_of(it[0]).is_some())
             && self.commands.loose().all(|it| !it.has_unseen_flags);
         let judgement = match self.commands.with_flag(flag) {
             Some(command) => Verdict::Match.because("a command takes it").at([command.origin.place()]),
-            None if is_all_seen && !is_among(flag, BUILT_IN) && !self.commands.stray_flags.contains(flag) => {
+            None if is_all_seen && !is_among(flag, BUILT_IN) && !self.may_be_taken(flag) => {
                 Verdict::Missing.because("no command takes it")
             }
             None => Verdict::Unchecked.because("it may be the flag of a program that is not recognised"),

@@ -13,7 +13,7 @@ pub(super) fn judge(project: &Project, path: &str, claim: &Claim) -> Judgement {
     let found = match pattern.strip_suffix('/') {
         Some(folder) if !is_pattern => project.under(folder).next(),
         _ if is_pattern => matching(project, &pattern),
-        _ => find(project, path).or_else(|| project.source_of(path)),
+        _ => find(project, path).or_else(|| project.source_of(path)).or_else(|| module(project, path)),
     };
     if let Some(file) = found {
         return Verdict::Match.because("it is in the tree").at([file.place(0)]);
@@ -46,6 +46,17 @@ pub(super) fn find<'p>(project: &'p Project, path: &str) -> Option<&'p File> {
     project
         .ending_with(path.trim_start_matches("./").trim_start_matches('/'))
         .min_by_key(|file| file.path.len())
+}
+
+/// The script that is run as `program`, which may leave out its `.sh`.
+pub(super) fn script<'p>(project: &'p Project, program: &str) -> Option<&'p File> {
+    find(project, program).or_else(|| find(project, &format!("{program}.sh")))
+}
+
+/// The file or folder behind a dotted name such as `shop.app`.
+fn module<'p>(project: &'p Project, name: &str) -> Option<&'p File> {
+    let path = (!looks_like_file(name)).then(|| name.replace('.', "/"))?;
+    project.source_of(&path).or_else(|| project.under(&path).next())
 }
 
 fn matching<'p>(project: &'p Project, pattern: &str) -> Option<&'p File> {

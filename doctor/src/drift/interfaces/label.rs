@@ -1,5 +1,7 @@
 //! The parts of a line of §I: its label, what stands before its arrow, and what follows.
 
+use regex::{Match, Regex};
+
 use crate::drift::project::{is_among, looks_like_file};
 use crate::drift::spec::markup;
 
@@ -14,16 +16,23 @@ pub(super) enum Kind {
     File,
     Function,
     Route,
+    /// Tables, types and events, which are written like calls.
+    Data,
 }
 
-const LABELS: [(Kind, &str); 7] = [
+const LABELS: [(Kind, &str); 9] = [
     (Kind::Remark, "ex example examples eg flow note notes caveat ref refs see why todo planned future"),
-    (Kind::Foreign, "upstream external outbound third-party remote provider consumes calls"),
+    (
+        Kind::Foreign,
+        "upstream external outbound third-party remote provider consumes consumed calls outgoing",
+    ),
     (Kind::Command, "cmd cmds command commands cli bin binary subcommand subcommands verb usage"),
     (Kind::Variable, "env envs environment var vars variable variables"),
     (Kind::File, "file files path paths module script scripts doc docs"),
     (Kind::Function, "fn fns func function functions method methods lib library export exports"),
     (Kind::Route, "api apis route routes endpoint endpoints http rest page pages web webhook"),
+    (Kind::Data, "db database table tables schema sql model models entity entities event events type types"),
+    (Kind::Remark, "input inputs output outputs"),
 ];
 
 /// A line's label, without its bullet and id, and the rest of the line.
@@ -58,12 +67,24 @@ pub(super) fn kind_named(label: &str) -> Option<Kind> {
 
 /// The text before and after the first arrow that is in no code span and no brackets.
 pub(super) fn split_at_arrow(text: &str) -> (&str, &str) {
-    let spans = markup::code_spans(text);
-    let is_outside = |at: usize| {
-        let before = &text[..at];
-        !spans.iter().any(|(span, _)| span.contains(&at))
-            && before.matches('(').count() <= before.matches(')').count()
-    };
-    let arrow = regex!("→|⇒|⟶|->|=>").find_iter(text).find(|arrow| is_outside(arrow.start()));
+    let arrow = outside_spans(text, regex!("→|⇒|⟶|->|=>| returns ")).next();
     arrow.map_or((text, ""), |arrow| (&text[..arrow.start()], &text[arrow.end()..]))
+}
+
+/// The clauses after the first that start with a name, as in `GET /a → list; GET /b → one`.
+pub(super) fn later_clauses(text: &str) -> Vec<&str> {
+    let starts = outside_spans(text, regex!("[;·.] ")).map(|mark| mark.end());
+    let starts: Vec<usize> = starts.filter(|&at| regex!("^(?:`|[A-Z]{2})").is_match(&text[at..])).collect();
+    let ends = starts.iter().skip(1).copied().chain([text.len()]);
+    starts.iter().zip(ends).map(|(&start, end)| &text[start..end]).collect()
+}
+
+/// The matches that are in no code span and no brackets.
+fn outside_spans<'t>(text: &'t str, marks: &'static Regex) -> impl Iterator<Item = Match<'t>> {
+    let spans = markup::code_spans(text);
+    marks.find_iter(text).filter(move |mark| {
+        let before = &text[..mark.start()];
+        !spans.iter().any(|(span, _)| span.contains(&mark.start()))
+            && before.matches('(').count() <= before.matches(')').count()
+    })
 }

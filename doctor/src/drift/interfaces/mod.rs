@@ -1,12 +1,16 @@
 //! Compares the things that §I names with those that the code has.
 
 mod address;
+mod ambient;
+mod by_hand;
 mod claims;
 mod commands;
 mod files;
 mod functions;
 mod label;
+mod manifests;
 mod pieces;
+mod reader;
 mod routes;
 mod signature;
 mod types;
@@ -38,7 +42,7 @@ pub(super) fn check(spec: &Spec, project: &Project) -> Vec<Finding> {
     let texts: Vec<&str> = spec.interfaces.iter().map(|line| line.text).collect();
     let text = texts.join("\n");
     let code = Code::of(project);
-    let routes = routes::Comparison::new(&code, &claims);
+    let routes = routes::Comparison::new(&code, &claims, &spec.interfaces);
     let commands = commands::Comparison::new(&code, &claims);
     let variables = variables::Comparison::new(project, &claims);
 
@@ -50,7 +54,7 @@ pub(super) fn check(spec: &Spec, project: &Project) -> Vec<Finding> {
         Thing::Variable(name) => Some((name.to_string(), variables.judge(name, claim))),
         Thing::File(path) => Some((path.to_string(), files::judge(project, path, claim))),
         Thing::Foreign(text, why) => Some((text.to_string(), Verdict::Unchecked.because(*why))),
-        Thing::Route(_) | Thing::Command(_) | Thing::Flag(_) => None,
+        Thing::Route(_) | Thing::Command(_) | Thing::Flag(..) => None,
     });
     let mut by_text = by_text.collect::<Vec<_>>().into_iter();
     let mut findings = Findings::default();
@@ -61,7 +65,7 @@ pub(super) fn check(spec: &Spec, project: &Project) -> Vec<Finding> {
             let by_syntax = || match &claim.thing {
                 Thing::Route(route) => Some(routes.judge(route, claim)),
                 Thing::Command(usage) => Some(commands.judge(usage)),
-                Thing::Flag(flag) => Some(commands.judge_flag(flag)),
+                Thing::Flag(flag, topic) => Some(commands.judge_flag(flag, topic)),
                 _ => None,
             };
             let Some((id, judgement)) = by_text.or_else(by_syntax) else { continue };

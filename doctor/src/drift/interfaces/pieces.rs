@@ -41,7 +41,7 @@ fn bare_pieces<'a>(
             let line = regex!(r"^(?:\./)?[a-z][0-9a-z_.-]*(?: +[^ —–#(;:]+)*").find(rest)?.as_str();
             let line = line.split(" - ").next()?;
             let has_the_form = kind == Some(Kind::Command)
-                || regex!(r"^[^ ]+(?: [a-z-]+){0,2} \[?--[a-z]").is_match(line)
+                || regex!(r"^[^ ]+(?: [a-z-]+){0,2}(?: [A-Z]+)* (?:\[?--[a-z]|<[a-z])").is_match(line)
                 || (kind.is_none()
                     && range.end == head.len()
                     && line.len() == rest.trim_end().len()
@@ -54,19 +54,34 @@ fn bare_pieces<'a>(
         let name = || {
             let name = word.trim_end_matches(['.', ':', ')', '?', '!', '*', '|']);
             let ends_bold = head[..at].matches("**").count() % 2 == 1;
-            let name = if word.starts_with('/') && word.contains('*') && !ends_bold { word } else { name };
-            let is_variable = regex!(r"^\$?[A-Z][A-Z0-9_]+(?:=.*)?$").is_match(name)
+            let name = match word.get(..=name.len()) {
+                _ if word.starts_with('/') && word.contains('*') && !ends_bold => word,
+                Some(pattern) if pattern.ends_with("_*") => pattern,
+                _ if kind == Some(Kind::Variable) => name.split('(').next().unwrap_or(name),
+                _ => name,
+            };
+            let is_variable = regex!(r"^\$?[A-Z][A-Z0-9_]+(?:\*|=.*)?$").is_match(name)
                 && (name.contains('_')
                     || (kind == Some(Kind::Variable) && !starts_a_title(&rest[word.len()..])));
             let is_name = is_variable
                 || methods_in(name).is_some()
                 || name.contains("://")
+                || (name.starts_with("[--") && head[..at].trim_end().ends_with(['`', ']']))
                 || (regex!("^/[^/ ]").is_match(name) && !head[..at].ends_with('`'))
                 || looks_like_file(name);
-            (is_name || (name == "/" && at > 0 && methods_in(head[..at].trim()).is_some()))
-                .then_some(name.len())
+            let is_root = name == "/"
+                && (methods_in(head[..at].trim()).is_some()
+                    || (kind == Some(Kind::Route) && head.trim() == "/"));
+            (is_name || is_root).then_some(name.len())
         };
-        let length = Signature::read(rest).map(|(_, length)| length).or_else(name).or_else(command);
+        // `PORT(4000)` is a variable and its default.
+        let is_function =
+            |(it, _): &(Signature, _)| kind != Some(Kind::Variable) || it.name != it.name.to_uppercase();
+        let length = Signature::read(rest)
+            .filter(is_function)
+            .map(|(_, length)| length)
+            .or_else(name)
+            .or_else(command);
         // A route with a list in braces runs past the commas in it.
         let length = length.map(|length| {
             match word.find('{').filter(|_| word.starts_with('/') && !word.contains('}')) {

@@ -37,6 +37,13 @@ impl<'a> Signature<'a> {
         let end = last.as_ptr().addr() - text.as_ptr().addr()
             + last.len()
             + usize::from(signature.returns.is_empty());
+        // In `-> sum in cents` there is no type.
+        if text[end..].starts_with(' ')
+            && regex!("^[a-z]+$").is_match(signature.returns)
+            && !types::is_name(signature.returns)
+        {
+            signature.returns = "";
+        }
         // `flag(s)` is a plural, and `func(int)` a type.
         let is_prose = (signature.parameters == "s"
             && !signature.is_declaration
@@ -248,8 +255,13 @@ impl<'a> Parameter<'a> {
     }
 }
 
-/// Whether two names are the same but for case, or one is short for the other, as `pw` is for `password`.
+/// Whether two names are the same but for case, or one is short for the other, as `pw` is for `password`
+/// and `loc` for `backupLocation`.
 fn names_agree(a: &str, b: &str) -> bool {
+    let starts_a_word = |short: &str, long: &str| {
+        let mut words = regex!("[A-Z]?[a-z]+").find_iter(long).map(|word| word.as_str().to_lowercase());
+        short.len() > 2 && words.any(|word| word != short && word.starts_with(short))
+    };
     let mut pair = [a, b].map(|name| name.to_lowercase().replace('_', ""));
     pair.sort_by_key(String::len);
     let [short, long] = pair;
@@ -257,7 +269,7 @@ fn names_agree(a: &str, b: &str) -> bool {
     let is_contraction = short.len() <= 4
         && short.get(..1) == long.get(..1)
         && short.chars().all(|c| letters.any(|other| other == c));
-    short == long || is_contraction
+    short == long || is_contraction || (short.len() <= 4 && starts_a_word(a, b))
 }
 
 fn squeezed(text: &str) -> String {

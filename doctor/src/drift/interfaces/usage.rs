@@ -3,7 +3,7 @@
 use crate::drift::project::{is_among, name_of};
 
 /// Words that only start the program which follows them.
-const LAUNCHERS: [&str; 14] = [
+const LAUNCHERS: [&str; 16] = [
     "$",
     "sudo",
     "uv run",
@@ -12,6 +12,8 @@ const LAUNCHERS: [&str; 14] = [
     "uvx",
     "npx",
     "bunx",
+    "pnpm exec",
+    "pnpm dlx",
     "python -m",
     "python3 -m",
     "python",
@@ -19,6 +21,7 @@ const LAUNCHERS: [&str; 14] = [
     "node",
     "go run",
 ];
+const PLACEHOLDERS: &str = "command subcommand options flags args";
 /// A line with more alternatives than this is read up to there.
 const MAX_ALTERNATIVES: usize = 64;
 
@@ -62,16 +65,19 @@ impl<'a> Usage<'a> {
             flags: Vec::new(),
             has_placeholder: false,
         }];
-        let arguments = regex!(r" (?:--|&&|\|\||>>?|<|#|2>&1)(?: |$)|;")
+        let arguments = regex!(r" (?:--|&&|\|\||>>?|<|#|2>&1|\(?(?:no|not|⊥))(?: |$)|;")
             .split(&rest[program.end()..])
             .next()
             .unwrap_or_default();
         let (mut depth, mut follows_a_flag, mut takes_words) = (0, false, true);
         let tokens = regex!(r#"(?:"[^"]*"|'[^']*'|\{[^}]*\}|<[^>]*>|[^ ])+"#).find_iter(arguments);
-        for token in tokens.map(|token| token.as_str()) {
+        for (token, after) in tokens.map(|token| (token.as_str(), &arguments[token.end()..])) {
             let flags = Self::flags_in(token);
+            // Before flags, `<a|b>` is no choice of subcommands, as not each need take them all.
+            let token =
+                if after.is_empty() && token.contains('|') { token.trim_matches(['<', '>']) } else { token };
             let choices = if depth == 0 && takes_words { choices_in(token) } else { Vec::new() };
-            if depth == 0 && matches!(token, "|" | "\\|") && !follows_a_flag {
+            if depth == 0 && matches!(token, "|" | "\\|") && !after.starts_with(" -") {
                 break;
             }
             let with = |usage: &Self, text| Self {
@@ -145,6 +151,6 @@ fn choices_in(token: &str) -> Vec<&str> {
     let inner = if is_list { token.trim_matches(['{', '}', '(', ')', '<', '>']) } else { token };
     let choices: Vec<&str> = inner.split(['|', ',']).map(|choice| choice.trim_matches([' ', '\\'])).collect();
     let is_word = |choice: &&str| regex!(r"^[a-z_][0-9a-z_:-]*$").is_match(choice);
-    let is_placeholder = is_list && token.starts_with('<');
+    let is_placeholder = (is_list && token.starts_with('<')) || is_among(token, PLACEHOLDERS);
     if choices.iter().all(is_word) && !is_placeholder { choices } else { Vec::new() }
 }

@@ -2,47 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::Judged;
 use super::claims::{Claim, Thing};
+use super::{Judged, ambient};
 use crate::drift::Verdict;
 use crate::drift::environment::{self, Read};
-use crate::drift::project::{File, Mention, Project, Role, is_among};
+use crate::drift::project::{File, Mention, Project, Role};
 use crate::drift::report::Judgement;
-
-/// Variables that the system, a build tool or a common library sets or reads.
-const AMBIENT: &str = "HOME PATH PWD OLDPWD USER USERNAME LOGNAME SHELL TERM COLORTERM LANG LANGUAGE TZ TMP TEMP TMPDIR \
-                       EDITOR VISUAL PAGER BROWSER DISPLAY HOSTNAME COLUMNS LINES APPDATA LOCALAPPDATA USERPROFILE \
-                       PATHEXT COMSPEC SYSTEMROOT IFS RANDOM UID EUID PPID OSTYPE SECONDS LINENO REPLY OPTARG OPTIND \
-                       PIPESTATUS FUNCNAME CI NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE NODE_ENV OUT_DIR \
-                       VIRTUAL_ENV HTTP_PROXY HTTPS_PROXY NO_PROXY SSH_AUTH_SOCK DEV PROD SSR MODE";
-const AMBIENT_PREFIXES: [&str; 15] = [
-    "XDG_", "LC_", "LD_", "DYLD_", "CARGO_", "RUST_", "RUSTC", "BASH_", "BATS_", "GITHUB_", "RUNNER_",
-    "PYTHON", "NIX_", "WAYLAND_", "NODE_",
-];
-/// Variables that a library reads for the project, so that its own code need not, and a word that shows it is used.
-const READ_BY_LIBRARIES: [(&str, &str); 17] = [
-    ("OPENAI_", "openai"),
-    ("ANTHROPIC_", "anthropic"),
-    ("AWS_", "aws"),
-    ("AWS_", "boto3"),
-    ("GOOGLE_", "google"),
-    ("GEMINI_", "genai"),
-    ("AZURE_", "azure"),
-    ("HF_", "huggingface_hub"),
-    ("OTEL_", "opentelemetry"),
-    ("SENTRY_", "sentry"),
-    ("NEXTAUTH_", "next-auth"),
-    ("AUTH_", "next-auth"),
-    ("CLERK_", "clerk"),
-    ("LOGFIRE_", "logfire"),
-    ("TF_", "terraform"),
-    ("ANSIBLE_", "ansible"),
-    ("CLOUDFLARE_", "wrangler"),
-];
 
 pub(super) struct Comparison<'a> {
     project: &'a Project<'a>,
     reads: Vec<Read<'a>>,
+    listed: Vec<String>,
     /// Whether §I surely lists variables, and not just constants.
     has_variables: bool,
     /// The programs whose commands §I lists.
@@ -66,7 +36,8 @@ impl<'a> Comparison<'a> {
             Thing::Command(usage) => Some(usage.name().to_owned()),
             _ => None,
         });
-        Self { project, reads, has_variables, programs: programs.collect() }
+        let listed = listed.iter().map(|(name, _)| name.to_string()).collect();
+        Self { project, reads, listed, has_variables, programs: programs.collect() }
     }
 
     pub(super) fn judge(&self, name: &str, claim: &Claim) -> Judgement {
@@ -79,7 +50,11 @@ impl<'a> Comparison<'a> {
             return unchecked("it is a pattern, and no variable that fits it is seen to be read");
         }
         let mentions: Vec<Mention> = self.project.mentions(name).collect();
-        if let Some(read) = mentions.iter().find(|&&mention| environment::is_read_indirectly(mention)) {
+        let indirect = mentions.iter().copied().find(|&it| environment::is_read_indirectly(self.project, it));
+        let direct = || mentions.iter().copied().find(|&it| environment::is_read_at(it));
+        if let Some(read) =
+            indirect.or_else(direct).or_else(|| environment::spelled_in_parts(self.project, name))
+        {
             return Verdict::Match.because("the code reads it").at([read.place()]);
         }
         if !self.is_promised(name, claim) {
@@ -87,31 +62,38 @@ impl<'a> Comparison<'a> {
         }
         // With no label it may be a constant, and with one it may be in a list of names that is read in a loop.
         let is_a_variable = claim.is_labelled || self.has_kin(name);
-        let may_be_read = |it: &&Mention| match it.file.role {
-            role if role.is_source() => {
-                !is_a_variable || it.is_quoted() || (it.before.trim().is_empty() && it.after.starts_with(':'))
-            }
-            _ => !is_a_variable,
+        let may_be_read = |it: &&Mention| {
+            let is_key = regex!(r"(?:^|[{,])\s*$").is_match(it.before) && it.after.starts_with(':');
+            let is_member = !claim.is_labelled && it.before.trim().is_empty();
+            !is_a_variable || (it.file.role.is_source() && (it.is_quoted() || is_key || is_member))
         };
+        let may_be_a_setting =
+            claim.is_unlabelled || regex!("(?i-u)^(?:cfg|config|settings?):").is_match(claim.lead[0]);
         let in_tests = || {
-            self.project.mentions_anywhere(name).find(|&it| it.file.is_test && environment::is_read_at(it))
+            let is_read =
+                |it: Mention| environment::is_read_at(it) || it.before.trim_end_matches('{').ends_with('$');
+            self.project.mentions_anywhere(name).find(|&it| it.file.is_test && is_read(it))
         };
-        let library = READ_BY_LIBRARIES.iter().find(|(prefix, library)| {
-            name.starts_with(prefix) && self.project.mentions(library).next().is_some()
-        });
+        // Where the code lists the names that it puts after a prefix, it makes no others.
+        let is_tabled = || {
+            let mut kin =
+                self.listed.iter().filter(|other| other.split('_').next() == name.split('_').next());
+            kin.any(|other| environment::spelled_in_parts(self.project, other).is_some())
+        };
         if let Some(mention) = mentions.iter().find(may_be_read) {
             unchecked("the code names it, but is not seen to read it from the environment")
                 .at([mention.place()])
         } else if let Some(read) = in_tests() {
             Verdict::Match.because("only tests read it").at([read.place()])
-        } else if let Some(mention) = environment::computed_read(self.project, name) {
+        } else if let Some(mention) = environment::computed_read(self.project, name).filter(|_| !is_tabled())
+        {
             unchecked("the code puts the names of variables together, and may make this one")
                 .at([mention.place()])
-        } else if is_ambient(name) || library.is_some() {
+        } else if ambient::is_read_elsewhere(self.project, name) {
             unchecked("the system or a library reads it, if anything does")
         } else if let Some(program) = self.other_program_behind(name) {
             unchecked(&format!("`{program}` may read it, and its source is not in the project"))
-        } else if !is_a_variable && !(claim.is_unlabelled && (name.contains('_') || self.has_variables)) {
+        } else if !is_a_variable && !(may_be_a_setting && (name.contains('_') || self.has_variables)) {
             unchecked("it may not be the name of an environment variable")
         } else {
             Verdict::Missing.because("no source or script reads it")
@@ -149,15 +131,11 @@ impl<'a> Comparison<'a> {
         let is_named =
             |name: &str| named.contains(name) || prefixes.iter().any(|prefix| name.starts_with(prefix));
         let extras = self.reads.iter().filter(|read| {
-            self.has_variables && read.is_public && !is_ambient(&read.name) && !is_named(&read.name)
+            self.has_variables && read.is_public && !ambient::is_borrowed(&read.name) && !is_named(&read.name)
         });
         let extra = |read: &Read| {
             Verdict::Extra.because("§I does not list this variable").at([read.file.place(read.offset)])
         };
         extras.map(|read| (read.name.clone(), extra(read))).collect()
     }
-}
-
-fn is_ambient(name: &str) -> bool {
-    is_among(name, AMBIENT) || AMBIENT_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
 }

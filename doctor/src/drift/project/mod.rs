@@ -119,14 +119,20 @@ impl<'a> Project<'a> {
     }
 
     /// Wherever `word` stands by itself, outside tests.
-    pub(crate) fn mentions(&self, word: &str) -> impl Iterator<Item = Mention<'_>> {
+    pub(crate) fn mentions<'p>(&'p self, word: &str) -> impl Iterator<Item = Mention<'p>> + use<'p> {
         let finder = memchr::memmem::Finder::new(word).into_owned();
         let shipped = self.files.iter().filter(|file| !file.is_test);
         shipped.flat_map(move |file| file.mentions(&finder)).filter(|it| !it.file.is_test_at(it.offset))
     }
 }
 
-impl Mention<'_> {
+impl<'a> Mention<'a> {
+    /// The text before it, with the end of the line above: a call may be wrapped before its argument.
+    pub(crate) fn wrapped_before(self) -> &'a str {
+        let text = &self.file.text;
+        &text[text.floor_char_boundary(self.offset.saturating_sub(self.before.len() + 60))..self.offset]
+    }
+
     pub(crate) fn place(self) -> Place {
         self.file.place(self.offset)
     }

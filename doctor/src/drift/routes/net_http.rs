@@ -4,8 +4,8 @@ use super::{METHODS, Route, Table, method_named};
 use crate::drift::code::{Call, Code, Expr, UNKNOWN};
 use crate::source::Language;
 
-/// How many layers of middleware are looked through.
-const MAX_WRAPPERS: usize = 8;
+/// How many wrappers, and arguments of theirs, are looked through.
+const MAX_LAYERS: usize = 32;
 
 pub(super) fn read<'a>(code: &'a Code<'a>, table: &mut Table<'a>) {
     for call in code.calls(Language::Go, regex!(r"\.Handle(?:Func)?\(")) {
@@ -36,13 +36,11 @@ fn read_handler<'a>(
     handler: Expr<'a>,
     table: &mut Table<'a>,
 ) {
-    let layers = layers_of(handler);
-    let inner: Vec<Expr> = layers
-        .iter()
-        .rev()
-        .map(|layer| layer.origins(is_mux))
-        .find(|inner| !inner.is_empty())
-        .unwrap_or_default();
+    // Only a pattern with a final slash hands on more than one path.
+    let is_subtree = patterns.iter().any(|pattern| pattern.ends_with(['/', '\0']));
+    let layers = layers_of(handler, is_subtree);
+    let mut inner = layers.iter().rev().map(|layer| layer.origins(is_mux));
+    let inner = inner.find(|inner| !inner.is_empty()).unwrap_or_default();
     if !inner.is_empty() && inner != muxes {
         let stripped =
             layers.iter().filter_map(|layer| layer.as_call()).find(|call| call.name == "StripPrefix");
@@ -50,7 +48,7 @@ fn read_handler<'a>(
         return table.mount(call.expr, muxes, &prefixes, &inner);
     }
     // Middleware is a function too, so the handler is the innermost.
-    let handler = layers.iter().rev().copied().find(|layer| !layer.functions().is_empty());
+    let handler = layers_of(handler, false).into_iter().rev().find(|layer| !layer.functions().is_empty());
     for pattern in patterns {
         let (method, path) = pattern.split_once(' ').unwrap_or(("", pattern));
         let path = path.find(['/', '\0']).map_or(path, |start| &path[start..]);
@@ -67,14 +65,17 @@ fn read_handler<'a>(
 }
 
 /// A handler, and whatever the calls that wrap it are given, outermost first.
-fn layers_of(handler: Expr<'_>) -> Vec<Expr<'_>> {
+///
+/// If it `follows` them, those calls may be behind a variable or in a function that returns the handler.
+fn layers_of<'a>(handler: Expr<'a>, follows: bool) -> Vec<Expr<'a>> {
     let mut layers = vec![handler];
-    let mut start = 0;
-    for _ in 0..MAX_WRAPPERS {
-        let args: Vec<Expr> =
-            layers[start..].iter().filter_map(|layer| layer.as_call()).flat_map(|call| call.args).collect();
-        start = layers.len();
-        layers.extend(args);
+    for index in 0..MAX_LAYERS {
+        let Some(&layer) = layers.get(index) else { break };
+        let is_wrapper = |it: Expr<'a>| it != layer && it.as_call().is_some_and(|call| !call.args.is_empty());
+        let wrappers = if follows { layer.origins(is_wrapper) } else { Vec::new() };
+        for next in wrappers.into_iter().chain(layer.as_call().into_iter().flat_map(|call| call.args)) {
+            layers.extend((!layers.contains(&next)).then_some(next));
+        }
     }
     layers
 }

@@ -8,7 +8,7 @@ const MAX_WRAPPERS: usize = 8;
 
 /// What a handler sends when it succeeds.
 pub(crate) struct Response<'a> {
-    pub(crate) keys: Vec<&'a str>,
+    pub(crate) keys: Vec<String>,
     /// Whether it can also send something whose keys are not seen.
     pub(crate) is_open: bool,
     /// The first literal.
@@ -17,13 +17,11 @@ pub(crate) struct Response<'a> {
 
 impl<'a> Response<'a> {
     pub(crate) fn of(handler: Expr<'a>) -> Self {
-        let mut functions = handler.functions();
         // In `guarded(async (req, res) => …)` the handler is the argument.
-        if let Some(inner) =
-            handler.as_call().and_then(|wrapper| wrapper.args.last().copied()).filter(|it| it.is_function())
-        {
-            functions = vec![inner];
-        }
+        let wrapped = |it: Expr<'a>| it.as_call()?.args.last().copied().filter(|it| it.is_function());
+        let handlers = handler.trace(|it| it.is_function() || wrapped(it).is_some());
+        let functions =
+            handlers.into_iter().map(|it| wrapped(it).unwrap_or(it)).filter(|it| it.is_function());
         let mut response = Self { keys: Vec::new(), is_open: false, at: None };
         for function in functions {
             for payload in payloads(function) {
@@ -43,7 +41,7 @@ impl<'a> Response<'a> {
             if is_plain_variable { payload.trace(|it| it.as_call().is_some()) } else { vec![payload] };
         for literal in literals {
             match keys_of(literal) {
-                Some(keys) if keys.contains(&Some("error")) && keys.len() <= 2 => {
+                Some(keys) if keys.iter().flatten().any(|key| key == "error") && keys.len() <= 2 => {
                     self.keys.extend(keys.into_iter().flatten())
                 }
                 Some(keys) => {
@@ -112,46 +110,60 @@ fn unwrapped(mut sent: Expr<'_>) -> Expr<'_> {
 }
 
 /// The keys of a literal, with nothing for each entry that is spread or computed.
-fn keys_of(literal: Expr<'_>) -> Option<Vec<Option<&str>>> {
-    if let Some(call) = literal.as_call() {
-        let keys =
-            call.keywords().into_iter().map(|(key, _)| Some(key)).chain(call.args.iter().map(|_| None));
-        return matches!(call.name, "jsonify" | "dict").then(|| keys.collect());
-    }
-    match literal.kind() {
+fn keys_of(literal: Expr) -> Option<Vec<Option<String>>> {
+    let record = || Some(literal.as_record()?.into_iter().map(|(key, _)| key).collect());
+    let keys: Vec<Option<&str>> = match literal.kind() {
+        _ if let Some(call) = literal.as_call() => {
+            let keys =
+                call.keywords().into_iter().map(|(key, _)| Some(key)).chain(call.args.iter().map(|_| None));
+            matches!(call.name, "jsonify" | "dict").then(|| keys.collect())?
+        }
         "macro_invocation" if literal.field("macro")?.text().ends_with("json") => {
             let object =
                 *literal.children().pop()?.children().first().filter(|it| it.text().starts_with('{'))?;
-            let strings = object.children().into_iter().filter(|token| token.is_string());
-            Some(
-                strings
-                    .filter(|key| key.is_followed_by(":"))
-                    .map(|key| Some(key.text().trim_matches('"')))
-                    .collect(),
-            )
+            let keys =
+                object.children().into_iter().filter(|token| token.is_string() && token.is_followed_by(":"));
+            keys.map(|key| Some(key.text().trim_matches('"'))).collect()
         }
-        "struct_expression" => {
-            let [definition] = literal.field("name")?.origins(|it| it.kind() == "struct_item")[..] else {
-                return None;
-            };
-            let is_renamed = definition.text().contains("serde(")
-                || definition.decorators().iter().any(|it| it.text().starts_with("serde"));
-            let fields = definition
-                .field("body")?
-                .children()
-                .into_iter()
-                .filter(|it| it.kind() == "field_declaration");
-            (!is_renamed).then(|| fields.map(|field| Some(field.name())).collect())
-        }
+        "struct_expression" => match literal.field("name")?.origins(|it| it.kind() == "struct_item")[..] {
+            [definition] => return serialized_keys(definition),
+            _ => return None,
+        },
         "composite_literal" => {
             match literal.field("type")?.origins(|it| matches!(it.kind(), "struct_type" | "map_type"))[..] {
-                [kind] if kind.kind() == "struct_type" => Some(tagged_keys(kind)),
-                [_] => Some(literal.as_record()?.into_iter().map(|(key, _)| key).collect()),
-                _ => None,
+                [kind] if kind.kind() == "struct_type" => tagged_keys(kind),
+                [_] => record()?,
+                _ => return None,
             }
         }
-        _ => Some(literal.as_record()?.into_iter().map(|(key, _)| key).collect()),
-    }
+        _ => record()?,
+    };
+    Some(keys.into_iter().map(|key| key.map(str::to_owned)).collect())
+}
+
+/// The keys of a Rust struct, as serde names them.
+fn serialized_keys(definition: Expr) -> Option<Vec<Option<String>>> {
+    let settings = |item: Expr| {
+        item.decorators().iter().map(|it| it.text()).filter(|it| it.starts_with("serde")).collect::<String>()
+    };
+    let is_camel_case = match settings(definition).replace(' ', "").as_str() {
+        "" => false,
+        r#"serde(rename_all="camelCase")"# => true,
+        _ => return None,
+    };
+    let key = |field: Expr| {
+        let (settings, name) = (settings(field), field.name().trim_start_matches("r#"));
+        match regex!(r#"rename *= *"([^"]*)"|flatten|rename\("#).captures(&settings) {
+            Some(found) => found.get(1).map(|name| name.as_str().to_owned()),
+            None if is_camel_case => Some(
+                regex!("_(.)").replace_all(name, |it: &regex::Captures| it[1].to_uppercase()).into_owned(),
+            ),
+            None => Some(name.to_owned()),
+        }
+    };
+    let fields =
+        definition.field("body")?.children().into_iter().filter(|it| it.kind() == "field_declaration");
+    Some(fields.map(key).collect())
 }
 
 /// The keys of a Go struct, which its tags give. An embedded struct adds some that are not seen.

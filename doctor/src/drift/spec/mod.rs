@@ -11,6 +11,8 @@ use super::Section;
 
 /// A bare line with more words than this is a sentence that happens to start with `§`.
 const MAX_TITLE_WORDS: usize = 8;
+/// A bullet has its arrow within this many lines, if it has one.
+const MAX_BULLET_LINES: usize = 8;
 
 /// The parts of `SPEC.md` that are checked.
 pub(crate) struct Spec<'a> {
@@ -32,6 +34,8 @@ pub(crate) struct InterfaceLine<'a> {
     pub(crate) text: &'a str,
     /// The subheading, table header or parent bullet that it stands under, or nothing.
     pub(crate) topic: &'a str,
+    /// The bullet that it is the wrapped rest of, up to this line.
+    pub(crate) runs_on_from: Vec<&'a str>,
 }
 
 pub(crate) struct Task<'a> {
@@ -210,15 +214,28 @@ fn status_named(cell: &str) -> Option<Status> {
 fn interface_lines<'a>(lines: &[&'a str]) -> Vec<InterfaceLine<'a>> {
     let is_rule = |line: &str| line.contains('-') && line.chars().all(|c| "|-: ".contains(c));
     let (mut heading, mut header, mut parent) = ("", "", "");
+    let mut bullet: Vec<&str> = Vec::new();
     let mut found = Vec::new();
     for (index, &line) in lines.iter().enumerate() {
         let text = line.trim();
         let is_header = text.contains('|')
             && (text.starts_with("id|")
                 || lines.get(index + 1).is_some_and(|next| is_rule(next) && next.contains('|')));
+        let is_bullet = regex!(r"^(?:[-*+]|[0-9]+[.)]) ").is_match(text);
+        if is_bullet || text.is_empty() || markup::indent(line) == 0 {
+            bullet.clear();
+        }
+        let runs_on_from = bullet.clone();
+        if (is_bullet || !bullet.is_empty()) && bullet.len() < MAX_BULLET_LINES {
+            bullet.push(text);
+        }
         if text.is_empty() {
             header = "";
         } else if text.starts_with('#') {
+            let title = text.trim_start_matches(['#', ' ']);
+            if regex!("^`?(?:GET|POST|PUT|PATCH|DELETE) `?/").is_match(title) {
+                found.push(InterfaceLine { text: title, topic: "", runs_on_from });
+            }
             (heading, parent) = (text, "");
         } else if is_header {
             header = text;
@@ -230,6 +247,7 @@ fn interface_lines<'a>(lines: &[&'a str]) -> Vec<InterfaceLine<'a>> {
             found.push(InterfaceLine {
                 text,
                 topic: topics.into_iter().find(|it| !it.is_empty()).unwrap_or(""),
+                runs_on_from,
             });
             if !is_child {
                 parent = line;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use spec_codegen::diagnostic::Diagnostic;
 
 use super::project::{
-    File, Mention, Project, Role, Tracked, ends_with_path, extension_of, is_among, name_of,
+    File, Mention, Project, Role, Tracked, ends_with_path, extension_of, folder_of, is_among, name_of,
 };
 use super::report::Judgement;
 use super::spec::{Spec, Status, Task};
@@ -130,10 +130,18 @@ impl Tree<'_> {
                 !self.project.files.iter().any(|file| !file.is_test && extension_of(&file.path) == extension)
             }
         };
+        // What the program reads or writes when it runs does not lie among tracked files of its kind, tools' aside.
+        let has_siblings = || {
+            let mut inside = self.project.under(folder_of(name.text));
+            inside.any(|file| {
+                extension_of(&file.path) == extension
+                    && ends_with_path(folder_of(&file.path), folder_of(name.text))
+            })
+        };
         let may_be_a_member = !name.text.contains('/') && is_among(extension, WORDS);
         name.cue == Cue::Mentioned
             || self.project.source_of(name.text).is_some()
-            || (is_data && is_used())
+            || (is_data && (name.text.starts_with('.') || !has_siblings()) && is_used())
             || ((name.cue == Cue::Cited || may_be_a_member || self.project.is_foreign_language(extension))
                 && is_foreign())
             || is_elsewhere(name.text, self.spec, self.project)

@@ -4,14 +4,19 @@ use super::segments::{Segment, covers, segments};
 use super::{Comparison, has_method};
 use crate::drift::interfaces::UNPARSED;
 use crate::drift::interfaces::claims::{Claim, ListedRoute};
-use crate::drift::project::{Mention, Role};
+use crate::drift::interfaces::label::kind_named;
+use crate::drift::project::{File, Mention, Role, is_among, name_of};
 use crate::drift::report::Judgement;
 use crate::drift::routes::{self, Route};
 use crate::drift::{Place, Verdict};
+use crate::source::Language;
 
 /// Paths that a library adds by itself, and a word that shows it is used.
-const SERVED_BY_LIBRARIES: [(&str, &str); 4] = [
-    ("/metrics", "prometheus"),
+const SERVED_BY_LIBRARIES: [(&str, &str); 7] = [
+    ("/metrics", "prometheus_f"),
+    ("/metrics", "start_http_server("),
+    ("/metrics", "actix_web_prom"),
+    ("/metrics", "PrometheusBuilder"),
     ("/metrics", "prom-bundle"),
     ("/debug/pprof", "net/http/pprof"),
     ("/socket.io", "socket.io"),
@@ -57,6 +62,10 @@ impl<'c, 'a> Absent<'c, 'a> {
             unchecked("it may be this route, whose path is partly computed", Some(route.place.clone()))
         } else if let Some(place) = self.word.and_then(|word| code.hidden_by_error(word)) {
             unchecked(UNPARSED, Some(place))
+        } else if let Some(mention) = self.other_service(claim) {
+            unchecked("it may be a route of this other service", Some(mention.place()))
+        } else if let Some(file) = self.static_file() {
+            unchecked("it may be this file, served as it is", Some(file.place(0)))
         } else if self.may_be_a_librarys() {
             unchecked("a library that the project uses may serve it", None)
         } else if let Some(mention) = self.mentions().find(may_route_it) {
@@ -75,6 +84,46 @@ impl<'c, 'a> Absent<'c, 'a> {
         mentions.filter(|it| it.before.ends_with(['/', '"', '\'']) && it.file.role.is_source())
     }
 
+    /// Where the code calls its path on another host, or uses a service that its line names first: `stripe: …`.
+    fn other_service(&self, claim: &Claim) -> Option<Mention<'a>> {
+        let project = self.comparison.code.project;
+        let host = regex!(r"://[a-z][0-9a-z.-]+\.[a-z]+$");
+        let start = self.wanted.path.split([':', '{', '<']).next().filter(|start| start.len() > 1);
+        let mut calls = start.into_iter().flat_map(|start| project.mentions(start));
+        let words = claim.lead.into_iter().flat_map(|text| regex!("[A-Za-z]{4,}").find_iter(text));
+        let mut names = words.map(|word| word.as_str()).filter(|word| kind_named(word).is_none());
+        let service = |name: &str| {
+            let is_used = |it: &Mention| {
+                regex!(r"://[0-9a-z.]*$").is_match(it.before)
+                    || (is_among(name_of(&it.file.path), "package.json pyproject.toml Cargo.toml")
+                        && regex!(r#"^(?:"(?:: "[~^0-9]|,?$)|[>~=]=| = "[0-9])"#).is_match(it.after))
+            };
+            let setting = |ending| project.mentions(&format!("{}_{ending}", name.to_uppercase())).next();
+            let dependency = project.mentions(&name.to_lowercase()).find(is_used);
+            dependency.or_else(|| ["URL", "BASE_URL", "HOST", "API_KEY"].into_iter().find_map(setting))
+        };
+        let is_called =
+            |it: &Mention| it.file.role.is_source() && host.is_match(it.before) && !self.is_like_the_api();
+        calls.find(is_called).or_else(|| names.find_map(service))
+    }
+
+    /// Whether some route starts with the same segment.
+    fn is_like_the_api(&self) -> bool {
+        self.comparison.routes.iter().any(|route| segments(&route.path).first() == self.path.first())
+    }
+
+    fn static_file(&self) -> Option<&'a File> {
+        let name = if self.path.is_empty() { Some("index.html") } else { self.path.last()?.literal() };
+        let name = name
+            .filter(|name| name.contains('.') && matches!(self.wanted.method, None | Some("GET" | "HEAD")))?;
+        let project = self.comparison.code.project;
+        project
+            .ending_with(name)
+            .find(|file| !file.path.contains("templates/"))
+            .or_else(|| project.source_of(name))
+            .or_else(|| project.source_of(&format!("app/{}", name.split('.').next()?)))
+    }
+
     fn may_be_a_librarys(&self) -> bool {
         let is_used =
             |library| self.comparison.code.project.files.iter().any(|file| file.text.contains(library));
@@ -83,16 +132,16 @@ impl<'c, 'a> Absent<'c, 'a> {
 
     /// A path with no method may be a page that a front end routes, or a folder.
     fn may_be_a_page(&self, claim: &Claim) -> bool {
-        let Comparison { code, routes, .. } = self.comparison;
-        let is_like_the_api =
-            || routes.iter().any(|route| segments(&route.path).first() == self.path.first());
+        let code = self.comparison.code;
         let is_a_page = || {
             self.word.is_none()
-                || self.mentions().next().is_some()
+                || self
+                    .mentions()
+                    .any(|it| matches!(it.file.role, Role::Source(Language::Script) | Role::OtherSource))
                 || code.project.under(self.wanted.path.trim_matches('/')).next().is_some()
         };
         self.wanted.method.is_none()
-            && !is_like_the_api()
+            && !self.is_like_the_api()
             && (is_a_page() || !(claim.is_labelled || claim.is_unlabelled))
     }
 }

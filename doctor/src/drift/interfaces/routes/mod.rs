@@ -3,14 +3,16 @@
 mod doubts;
 mod segments;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Judged;
+use super::address::bases_in;
 use super::claims::{Claim, ListedRoute, Thing};
-use crate::drift::Verdict;
 use crate::drift::code::{Code, UNKNOWN};
 use crate::drift::report::{Judgement, listed};
 use crate::drift::routes::{self, Response, Route};
+use crate::drift::spec::InterfaceLine;
+use crate::drift::{Place, Verdict};
 use doubts::Absent;
 use segments::{covers, segments, shape_of};
 
@@ -22,10 +24,12 @@ pub(super) struct Comparison<'a> {
     /// The routes that serve more paths than they spell out, each with a pattern for those.
     computed: Vec<(usize, String)>,
     listed: Vec<&'a ListedRoute<'a>>,
+    /// The paths that §I names with no method, in a URL or a heading too.
+    bases: BTreeSet<&'a str>,
 }
 
 impl<'a> Comparison<'a> {
-    pub(super) fn new(code: &'a Code<'a>, claims: &[&'a Claim<'a>]) -> Self {
+    pub(super) fn new(code: &'a Code<'a>, claims: &[&'a Claim<'a>], lines: &[InterfaceLine<'a>]) -> Self {
         let route_of = |claim: &&'a Claim<'a>| match &claim.thing {
             Thing::Route(route) => Some(route),
             _ => None,
@@ -37,11 +41,22 @@ impl<'a> Comparison<'a> {
             if let Some(shape) = shape_of(&route.path) {
                 by_shape.entry(shape).or_default().push(index);
             }
-            // Next.js hands every path under `[...rest]` to one file.
-            let pattern = route.path.replace("[...", UNKNOWN);
+            // A last parameter may take all the rest of a path.
+            let catch_all = regex!(r"/(?:\[+\.\.\..*|\{\*.*|.*(?::path|\.\.\.|:\.\*)\}|<path:.*)$");
+            let (parent, last) = route.path.split_at(route.path.rfind('/').unwrap_or(0));
+            let pattern =
+                if catch_all.is_match(last) { format!("{parent}/{UNKNOWN}") } else { route.path.clone() };
             computed.extend(pattern.contains(UNKNOWN).then_some((index, pattern)));
         }
-        Self { code, routes, by_shape, computed, listed }
+        // Where a router's prefix is a setting that may be empty, its routes are known without it.
+        let known = by_shape.values().flatten().map(|&index| &routes[index]).filter(|it| !it.is_adrift);
+        let known: BTreeSet<&Place> = known.map(|route| &route.place).collect();
+        computed.retain(|(index, pattern)| {
+            !(pattern[1..].starts_with(UNKNOWN) && known.contains(&routes[*index].place))
+        });
+        let texts = lines.iter().filter(|_| !routes.is_empty()).flat_map(|line| [line.topic, line.text]);
+        let bases = texts.flat_map(bases_in).collect();
+        Self { code, routes, by_shape, computed, listed, bases }
     }
 
     /// The routes on the path that §I lists, or on one of those that its `*` stands for.
@@ -60,11 +75,22 @@ impl<'a> Comparison<'a> {
         below.first().map(|&index| &self.routes[index]).filter(|_| wanted.path.len() > 1)
     }
 
-    /// §I may name a base such as `/api` once, and list the routes without it.
-    fn under_a_base(&self, wanted: &ListedRoute) -> Option<usize> {
-        let bases = self.listed.iter().filter(|base| base.method.is_none() && !base.path.contains('*'));
-        let mut found = bases.flat_map(|base| self.on_path(&format!("{}{}", base.path, wanted.path)));
+    /// §I may name a base such as `/api` once and list the routes without it, or leave out the id
+    /// that only some of a path's methods take.
+    fn abridged(&self, wanted: &ListedRoute) -> Option<usize> {
+        let takes_an_id = wanted.shares_path && matches!(wanted.method, Some("PUT" | "PATCH" | "DELETE"));
+        let paths = self.bases.iter().map(|base| format!("{base}{}", wanted.path));
+        let paths = paths.chain(takes_an_id.then(|| format!("{}/:id", wanted.path)));
+        let mut found = paths.flat_map(|path| self.on_path(&path));
         found.find(|&index| has_method(&self.routes[index], wanted))
+    }
+
+    /// The route that is the listed one but for a computed start, such as a base path that users may set.
+    fn under_a_setting(&self, wanted: &ListedRoute) -> Option<&Route<'a>> {
+        let shape = shape_of(&wanted.path).filter(|shape| shape.contains(char::is_alphanumeric))?;
+        let is_it = |rest: &str| shape_of(rest).is_some_and(|own| own == shape);
+        let mut routes = self.computed.iter().map(|&(index, _)| &self.routes[index]);
+        routes.find(|it| has_method(it, wanted) && it.path[1..].strip_prefix(UNKNOWN).is_some_and(is_it))
     }
 
     pub(super) fn judge(&self, wanted: &ListedRoute, claim: &Claim) -> Judged {
@@ -78,8 +104,12 @@ impl<'a> Comparison<'a> {
             Verdict::Unchecked
                 .because("it is declared, but its router is not seen to be mounted")
                 .at([route.place.clone()])
-        } else if let Some(route) = self.under_a_base(wanted).map(|index| &self.routes[index]) {
+        } else if let Some(route) = self.abridged(wanted).map(|index| &self.routes[index]) {
             Verdict::Match.because(format!("served as `{}`", route.path)).at([route.place.clone()])
+        } else if let Some(route) = self.under_a_setting(wanted) {
+            Verdict::Match
+                .because("it is served, under a prefix that is set when it runs")
+                .at([route.place.clone()])
         } else if let Some(route) = self.first_under(wanted) {
             Verdict::Match.because("routes are served under it").at([route.place.clone()])
         } else if let Some(doubt) = Absent::new(self, wanted).doubt(claim) {
@@ -105,7 +135,7 @@ impl<'a> Comparison<'a> {
                 .into_iter()
                 .filter(|&index| has_method(&self.routes[index], wanted))
                 .collect();
-            listed.extend(own.is_empty().then(|| self.under_a_base(wanted)).flatten());
+            listed.extend(own.is_empty().then(|| self.abridged(wanted)).flatten());
             listed.extend(own);
         }
         let is_named = |route: &Route| {
@@ -150,7 +180,8 @@ fn judge_keys(wanted: &ListedRoute, routes: &[&Route]) -> Judgement {
     }
     let responses: Vec<Response> =
         routes.iter().filter_map(|route| route.handler).map(Response::of).collect();
-    let mut sent: Vec<&str> = responses.iter().flat_map(|response| &response.keys).copied().collect();
+    let mut sent: Vec<&str> =
+        responses.iter().flat_map(|response| &response.keys).map(String::as_str).collect();
     sent.sort_unstable();
     sent.dedup();
     let absent: Vec<&&str> = wanted.keys.iter().filter(|key| !sent.contains(key)).collect();

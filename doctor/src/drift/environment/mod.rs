@@ -1,6 +1,12 @@
 //! The environment variables that source and scripts read. A read is a short run of text, so no file is parsed.
 
+mod indirect;
+
+use std::collections::HashMap;
+
 use rayon::prelude::*;
+
+pub(crate) use indirect::{computed_read, is_read_indirectly, spelled_in_parts};
 
 use super::brackets;
 use super::project::{File, Mention, Project, Role};
@@ -28,84 +34,23 @@ pub(crate) fn reads<'a>(project: &'a Project) -> Vec<Read<'a>> {
 
 /// Whether the name at `mention` is read from the environment right there.
 pub(crate) fn is_read_at(mention: Mention) -> bool {
-    let is_assigned = regex!(r#"^["']?\]? *=[^=]"#).is_match(mention.after);
     let reader = regex!(
         r#"(?:(?:[gG]etenv|LookupEnv|environ\.(?:get|pop|setdefault)|env::var(?:_os)?|env!|env\.get|ENV\.fetch"#
-        r#"|EnvironmentVariable|get_env|\.env)\(\s*|(?:environ|[.$_](?:env|ENV)|^ENV|[^A-Z_]ENV)\[|envvar *= *|(?-u:\b)env *= *|`.*env:)["'`]$"#
+        r#"|EnvironmentVariable|get_env|\.env)\(\s*|(?:environ|[.$_](?:env|ENV)|^ENV|[^A-Z_]ENV)\[|envvar *= *\[?|(?-u:\b)env *= *|`.*(?:env|envconfig|mapstructure):)["'`]$"#
         r"|(?:process|meta|Bun)\.env[?!]?\.$"
     );
-    // A call may be wrapped before its argument.
-    let text = &mention.file.text;
-    let before = &text
-        [text.floor_char_boundary(mention.offset.saturating_sub(mention.before.len() + 40))..mention.offset];
+    let before = mention.wrapped_before();
     // Rust's `Command::env` sets a variable for a child.
     let is_passed_on = before.trim_end_matches('"').ends_with(".env(")
         && !mention.after.starts_with("\")")
         && !mention.after.starts_with("')");
-    !is_assigned && !is_passed_on && reader.is_match(before)
+    let is_looked_for =
+        || regex!(r#"^["'] (?:not )?in (?:os\.environ|process\.env)"#).is_match(mention.after);
+    !is_assigned(mention) && !is_passed_on && (reader.is_match(before) || is_looked_for())
 }
 
-/// Whether the name at `mention` goes to a helper that reads it, or into a constant that is read.
-pub(crate) fn is_read_indirectly(mention: Mention) -> bool {
-    let is_passed =
-        regex!(r#"(?:[eE]nv|ENV)[0-9A-Za-z_]*(?:\.[a-z_]+)?\(["']$"#).find(mention.before).is_some();
-    let is_set = regex!(r#"(?i-u:(?:set|put|remove|delete|unset)_?(?:env|var)|\.env(?:_remove)?)\(["']$"#)
-        .is_match(mention.before);
-    let is_member = regex!(r"(?-u:\b)[eE]nv[?!]?\.$").is_match(mention.before)
-        && !mention.after.trim_start().starts_with("= ");
-    let is_read_constant = || {
-        let constant =
-            regex!(r#"([A-Za-z_][0-9A-Za-z_]*)(?: *:[^=]+)? *:?= *["']$"#).captures(mention.before)?;
-        read_names(mention.file).find(|name| *name == &constant[1])
-    };
-    // `for key in ["A", "B"] { env::var(key) }`
-    let is_read_in_a_loop = || {
-        let each = regex!(r"for \(?(?:const |let |_, )?([0-9A-Za-z_]+) (?:in|of|:= range) ")
-            .captures(mention.before)?;
-        read_names(mention.file).find(|name| *name == &each[1])
-    };
-    mention.file.role.is_source()
-        && (is_member
-            || (mention.is_quoted()
-                && ((is_passed && !is_set) || is_read_constant().or_else(is_read_in_a_loop).is_some())))
-}
-
-/// The constants and variables that a file uses as the name of an environment variable.
-fn read_names(file: &File) -> impl Iterator<Item = &str> {
-    let reads = regex!(r"(?:[eE]nv(?:iron)?(?:\.get)?|env::var(?:_os)?)(?:[(\[]| = )&?([0-9A-Za-z_]+)");
-    reads.captures_iter(&file.text).filter_map(|read| Some(read.get(1)?.as_str()))
-}
-
-/// A place that suggests that `name` is read although it is never spelled out.
-pub(crate) fn computed_read<'a>(project: &'a Project, name: &str) -> Option<Mention<'a>> {
-    const READERS_OF_ALL: [&str; 6] = [
-        "AutomaticEnv",
-        "envconfig",
-        "envy::",
-        "Environment::with_prefix",
-        "auto_envvar_prefix",
-        "env_nested_delimiter",
-    ];
-    let in_source = |word: &str| project.mentions(word).find(|it| it.file.role.is_source());
-    let last_word = name.rsplit('_').next().unwrap_or(name).to_lowercase();
-    let has_the_word = || {
-        project
-            .files
-            .iter()
-            .any(|file| file.role.is_source() && file.text.to_lowercase().contains(&last_word))
-    };
-    let reader = READERS_OF_ALL.into_iter().find_map(in_source).filter(|_| has_the_word());
-    // `"APP_" + key` or `f"APP_{key}"`.
-    let mut prefixes = name.match_indices('_').map(|(at, _)| &name[..=at]);
-    let is_glued = |it: &Mention| {
-        it.before.ends_with(['"', '\'', '`']) && regex!(r#"^(?:["'] *\+|\$?\{|%s)"#).is_match(it.after)
-    };
-    // One that is only printed is no read.
-    let may_be_read = |it: &Mention| {
-        regex!("[eE]nv|ENV").is_match(it.before)
-            || !regex!(r"(?:print|echo|log|out)[^(]*\(").is_match(it.before)
-    };
-    reader.or_else(|| prefixes.find_map(|prefix| project.mentions(prefix).filter(is_glued).find(may_be_read)))
+fn is_assigned(mention: Mention) -> bool {
+    regex!(r#"^["']?\]? *=[^=]"#).is_match(mention.after)
 }
 
 fn reads_in_source(file: &File) -> Vec<Read<'_>> {
@@ -131,7 +76,7 @@ fn reads_in_source(file: &File) -> Vec<Read<'_>> {
     match file.role {
         Role::Source(Language::Script) if file.text.contains(".env") => {
             // The keys of a schema that the whole environment is checked against.
-            let keys = regex!(r"(?m)^[ \t]*([A-Z][A-Z0-9_]+): *(?:z|[jJ]oi)\s*\.").captures_iter(&file.text);
+            let keys = regex!(r"([A-Z][A-Z0-9_]+): *(?:z|[jJ]oi)\s*\.").captures_iter(&file.text);
             reads.extend(
                 keys.filter_map(|it| it.get(1)).map(|key| read(key.as_str().to_owned(), key.start())),
             );
@@ -167,13 +112,18 @@ fn reads_in_source(file: &File) -> Vec<Read<'_>> {
 /// The variable behind each field of a pydantic `BaseSettings` class.
 fn settings_fields(text: &str) -> Vec<(String, usize)> {
     let mut fields = Vec::new();
-    for body in regex!(r"(?m)^class .*Settings\)?.*\):.*\n((?:[ \t].*\n?|\n)*)")
-        .captures_iter(text)
-        .filter_map(|it| it.get(1))
-    {
-        let prefix = regex!(r#"env_prefix["']? *[=:] *["']([^"']*)"#)
-            .captures(body.as_str())
-            .map_or(String::new(), |it| it[1].to_owned());
+    // A class inherits the prefix of its base.
+    let mut prefixes: HashMap<&str, String> = HashMap::new();
+    let classes = regex!(r"(?m)^class ([0-9A-Za-z_]+)\(([0-9A-Za-z_.]*).*\):.*\n((?:[ \t].*\n?|\n)*)");
+    for class in classes.captures_iter(text) {
+        let (Some(body), (whole, [name, base, _])) = (class.get(3), class.extract()) else { continue };
+        let inherited = prefixes.get(base).cloned();
+        if inherited.is_none() && !whole.lines().next().is_some_and(|head| head.contains("Settings")) {
+            continue;
+        }
+        let own = regex!(r#"env_prefix["']? *[=:] *["']([^"']*)"#).captures(whole).map(|it| it[1].to_owned());
+        let prefix = own.or(inherited).unwrap_or_default();
+        prefixes.insert(name, prefix.clone());
         let depth = body.as_str().lines().find(|line| !line.trim().is_empty()).map_or(0, indent);
         for field in
             regex!(r"(?m)^([ \t]+)([A-Za-z][0-9A-Za-z_]*) *:(?:.*?= *Field)?").captures_iter(body.as_str())
@@ -212,8 +162,9 @@ fn reads_in_script(file: &File) -> Vec<Read<'_>> {
             uses.any(|it| it.after.starts_with('=') || binds.is_match(it.before))
         };
         // `KEY: ${KEY}` in a compose file hands a variable on, and something else must read it.
-        let is_handed_on = file.role == Role::Config
-            && mention.before.trim_start_matches([' ', '-', '"']).starts_with(name.as_str());
+        let key = mention.before.trim_start_matches([' ', '-', '"']).trim_start_matches("ENV ");
+        let is_handed_on =
+            (file.role == Role::Config || file.path.contains("Dockerfile")) && key.starts_with(name.as_str());
         let is_public = file.path.ends_with("sh")
             && !file.path.starts_with('.')
             && (mention.after.starts_with(":-") || !is_set_here());
