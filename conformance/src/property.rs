@@ -46,7 +46,10 @@ pub fn check<S: Strategy>(
             premises_met: &mut met.borrow_mut(),
         };
         let message = match guarded(|| judge(case, &mut trial)) {
-            Ok(true) => return Ok(()),
+            Ok(true) => match trial.world.finish() {
+                Ok(()) => return Ok(()),
+                Err((_, message)) => message,
+            },
             Ok(false) => format!("the predicate is false\n{}", field("observed", &trial.observation)),
             Err(error) => error.to_string(),
         };

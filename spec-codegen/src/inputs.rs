@@ -111,24 +111,30 @@ pub fn normalised(mut text: String) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
-/// `digest`, followed by each Rust phrase in the bindings of the suite at `folder` and its function's signature.
+/// `digest`, followed by the phrases and public signatures in the bindings of the suite at `folder`.
 ///
 /// The rest of those files is compiled into the suite, so an edit to it leaves the suite fresh.
-pub fn with_rust_phrases(digest: Fingerprint, root: &Path, folder: &str) -> Fingerprint {
+pub fn with_bindings(digest: Fingerprint, root: &Path, folder: &str) -> Fingerprint {
     let bindings = root.join(folder).join("bindings");
     let modules = WalkDir::new(&bindings).follow_links(true).sort_by_file_name().into_iter().flatten();
     let files = modules.map(walkdir::DirEntry::into_path).chain([bindings.with_extension("rs")]);
     let files = files.filter(|file| file.extension().is_some_and(|ending| ending == "rs"));
     files.map(|file| relative(root, &file)).fold(digest, |mut digest, path| {
-        let text = read_text(root, &path).unwrap_or_default();
-        for (at, _) in text.match_indices("///") {
-            let (line, rest) = text[at + 3..].split_once('\n').unwrap_or_default();
-            if matches!(line.split_whitespace().next(), Some("GIVEN" | "WHEN" | "THEN")) {
-                let head = rest.split_once(" fn ").and_then(|(_, function)| function.split('{').next());
-                // rustfmt may wrap it, and add a last comma.
-                let signature = head.unwrap_or_default().replace(|c: char| c.is_whitespace() || c == ',', "");
-                digest = digest.and(&path).and(line.trim()).and(signature);
+        let text = read_text(root, &path).unwrap_or_default() + "\n";
+        let mut rest = text.as_str();
+        while let Some((line, after)) = rest.split_once('\n') {
+            let words: Vec<&str> = line.split_whitespace().take(2).collect();
+            match words[..] {
+                ["///", "GIVEN" | "WHEN" | "THEN"] => digest = digest.and(&path).and(line.trim()),
+                [visibility, "fn"] if visibility.starts_with("pub") => {
+                    // rustfmt may wrap it, and add a last comma.
+                    let signature = rest.split('{').next().unwrap_or_default();
+                    digest =
+                        digest.and(&path).and(signature.replace(|c: char| c.is_whitespace() || c == ',', ""));
+                }
+                _ => {}
             }
+            rest = after;
         }
         digest
     })

@@ -32,6 +32,8 @@ const BINDINGS: &str =
 pub(crate) struct Target {
     pub(crate) package: PathBuf,
     folder: PathBuf,
+    /// The package's binaries that have `required-features`, with those.
+    gated: Vec<(String, Vec<String>)>,
 }
 
 /// A file that differs from what the specs give. With no text, it is to be removed.
@@ -71,7 +73,14 @@ pub(crate) fn has_present_digest(project: &Project, rust: &Rust) -> bool {
 
 fn digest(project: &Project, rust: &Rust) -> Fingerprint {
     let digest = inputs::digest(project.root(), &project.spec_folders(), &project.setting_files());
-    inputs::with_rust_phrases(digest, project.root(), &rust.suite)
+    inputs::with_bindings(digest, project.root(), &rust.suite)
+}
+
+/// A dependency's feature, such as `serde/std`, cannot be asked about in the package's own code.
+fn gated(binary: &toml::Value) -> Option<(String, Vec<String>)> {
+    let features = binary.get("required-features")?.as_array()?.iter().filter_map(toml::Value::as_str);
+    let own = features.filter(|feature| !feature.contains('/')).map(str::to_owned);
+    Some((binary.get("name")?.as_str()?.to_owned(), own.collect()))
 }
 
 impl Target {
@@ -110,7 +119,8 @@ impl Target {
                 .with_help(entries)
                 .into());
         }
-        Ok(Self { package: package.to_owned(), folder })
+        let binaries = manifest.get("bin").and_then(toml::Value::as_array).into_iter().flatten();
+        Ok(Self { package: package.to_owned(), folder, gated: binaries.filter_map(gated).collect() })
     }
 
     pub(super) fn name(rust: &Rust) -> &str {
@@ -136,6 +146,7 @@ impl Target {
                 .iter()
                 .map(|(name, command)| (name.as_str(), command.as_str()))
                 .collect(),
+            gated: &self.gated,
         };
         let existing = |name: &str| fs::read_to_string(generated.join(name)).ok().map(inputs::normalised);
         let wanted = emit::suite(contract, &settings, &existing);

@@ -68,6 +68,10 @@ impl Run<'_> {
                 "a shard is missing: {count} of the items have no result, such as `{id}`"
             )));
         }
+        if found.record.as_ref().is_some_and(|record| record.commit.is_none()) {
+            let message = "outside git, nothing ties these results to the code as it is now";
+            found.diagnostics.push(Diagnostic::at_line("no_commit", "", 1, message).into_warning());
+        }
         found.results = results.into_iter().flatten().collect();
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod files;
 mod fill;
 mod fixture;
+mod guard;
 mod json;
 mod parallel;
 mod programs;
@@ -20,10 +21,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use guard::guarded;
 pub(crate) use parallel::{in_parallel, usual_threads};
 #[cfg(feature = "cli")]
 pub(crate) use programs::{find_on_path, resolve as resolve_program};
-pub(crate) use scenario::guarded;
 #[cfg(any(feature = "cli", feature = "properties"))]
 pub(crate) use text::field;
 pub use world::{Output, World};

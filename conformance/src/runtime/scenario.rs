@@ -1,18 +1,36 @@
 //! Carries out a scenario's ops, and stops at the first that fails.
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Once};
+use std::sync::Arc;
 
 use spec_codegen::script::{Op, Step, Stream, Text, words};
 
 use super::fill::Memory;
 use super::text::{field, mismatch};
-use super::{Failure, Harness, Output, Ran, Result, World, files, fixture, json, text};
+use super::{Failure, Harness, Output, Ran, Result, World, files, fixture, guarded, json, text};
 
 /// The shell's codes for a command that could not be run, or was not found.
 const NOT_RUN: [i32; 2] = [126, 127];
+
+impl World {
+    /// Fails, with the index of a step, if a command's failure went unread or some state objects to its end.
+    pub(crate) fn finish(&mut self) -> Result<(), (usize, String)> {
+        // A mock checks its expectations when it is dropped.
+        let dropped = guarded(|| {
+            self.state.clear();
+            Ok(())
+        });
+        self.retire_last();
+        self.report_unnoticed()?;
+        dropped.map_err(|error| (self.step, error.to_string()))
+    }
+
+    fn report_unnoticed(&mut self) -> Result<(), (usize, String)> {
+        let Some(output) = self.unnoticed.take() else { return Ok(()) };
+        let headline = format!("the command exited {}, and no step asserts its exit status", output.code);
+        Err((output.step, format!("{headline}\n{}", output.transcript())))
+    }
+}
 
 impl Harness {
     /// Runs `steps` in a new world.
@@ -20,31 +38,13 @@ impl Harness {
         let mut run = Run { world: World::new(self), memory: Memory::default() };
         let mut ops = steps.iter().flat_map(|step| step.ops);
         run.world.takes_snapshots = ops.any(|op| op.any(&|op| matches!(op, Op::Unchanged)));
-        let failure = run.steps(steps).err().map(|(at, message)| {
+        let (ran, finished) = (run.steps(steps), run.world.finish());
+        let failure = ran.and(finished).err().map(|(at, message)| {
             let step = steps[at].text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
             Box::new(Failure { line: steps[at].line, step, message: run.world.anonymous(&message) })
         });
         Ran { failure, kept: run.world.kept() }
     }
-}
-
-/// Calls a project's Rust, and turns a panic into an error with its message and place.
-pub(crate) fn guarded<T>(call: impl FnOnce() -> Result<T>) -> Result<T> {
-    thread_local! {
-        static GUARDING: Cell<bool> = const { Cell::new(false) };
-        static CAUGHT: RefCell<String> = const { RefCell::new(String::new()) };
-    }
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(
-            move |info| if GUARDING.get() { CAUGHT.set(info.to_string()) } else { usual(info) },
-        ));
-    });
-    let was_guarding = GUARDING.replace(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(call));
-    GUARDING.set(was_guarding);
-    result.unwrap_or_else(|_| Err(format!("the Rust code {}", CAUGHT.take()).into()))
 }
 
 struct Run<'s> {
@@ -59,23 +59,10 @@ impl<'s> Run<'s> {
             self.world.step = at;
             let done = self.ops(step.ops);
             // A command that failed unnoticed is the cause of whatever went wrong after it.
-            self.report_unnoticed()?;
+            self.world.report_unnoticed()?;
             done.map_err(|error| (at, error.to_string()))?;
         }
-        self.world.retire_last();
-        self.report_unnoticed()
-    }
-
-    fn report_unnoticed(&mut self) -> Result<(), (usize, String)> {
-        let Some(output) = self.world.unnoticed.take() else { return Ok(()) };
-        Err((
-            output.step,
-            format!(
-                "the command exited {}, and no step asserts its exit status\n{}",
-                output.code,
-                output.transcript()
-            ),
-        ))
+        Ok(())
     }
 
     fn ops(&mut self, ops: &[Op<'s>]) -> Result {

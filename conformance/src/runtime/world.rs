@@ -41,7 +41,7 @@ pub struct World {
     pub(super) step: usize,
     /// The first command that exited non-zero, and was replaced before anything looked at its exit code.
     pub(super) unnoticed: Option<Output>,
-    state: HashMap<TypeId, Box<dyn Any>>,
+    pub(super) state: HashMap<TypeId, Box<dyn Any>>,
 }
 
 /// A command that has exited.
@@ -112,8 +112,8 @@ impl World {
     /// Runs a program with its arguments, as a WHEN step does. It becomes the last command: in a GIVEN or THEN
     /// phrase, only until the function returns.
     ///
-    /// It is an error when the program is not found, dies of a signal or passes the timeout. In a scenario, a
-    /// non-zero exit fails it too, unless a step asserts the exit status or Rust reads [`Output::code`].
+    /// It is an error when the program is not found, dies of a signal or passes the timeout. A
+    /// non-zero exit fails the item too, unless a step asserts the exit status or Rust reads [`Output::code`].
     pub fn run(&mut self, command: &[impl AsRef<str>]) -> Result<&Output> {
         let command: Vec<&str> = command.iter().map(AsRef::as_ref).collect();
         self.execute(&command, words::join(&command), &[])

@@ -24,7 +24,7 @@ pub struct Suite {
     pub folders: &'static [&'static str],
     /// The other files that it was made from.
     pub files: &'static [&'static str],
-    /// Its own folder, which holds the Rust phrases that it was made from.
+    /// Its own folder, which holds the bindings that it was made from.
     pub folder: &'static str,
     /// The digest that those had.
     pub digest: &'static str,
@@ -38,6 +38,8 @@ pub struct Suite {
     pub pass_env: &'static [&'static str],
     /// Each configured program's name and command.
     pub programs: &'static [(&'static str, &'static str)],
+    /// Each binary of the package that has `required-features`, and whether those are on.
+    pub gated: &'static [(&'static str, bool)],
     /// The errors in the specs, each of which fails the suite.
     pub errors: &'static [&'static str],
     /// Its specs.

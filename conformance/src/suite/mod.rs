@@ -14,6 +14,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use spec_codegen::inputs;
+use spec_codegen::script::words;
 
 use data::{Check, Item, Suite};
 use request::{Job, Options, Reply, Request};
@@ -77,10 +78,10 @@ impl Suite {
 
     fn ensure_fresh(&self, root: &Path) -> Result {
         let digest = inputs::digest(root, self.folders, self.files);
-        if inputs::with_rust_phrases(digest, root, self.folder).to_string() == self.digest {
+        if inputs::with_bindings(digest, root, self.folder).to_string() == self.digest {
             return Ok(());
         }
-        Err(format!("the generated suite is stale: the specs, the phrases, the config or spk's version changed; run `{}`", self.regenerate).into())
+        Err(format!("the generated suite is stale: the specs, the steps, the bindings, the config or spk's version changed; run `{}`", self.regenerate).into())
     }
 
     /// Each item with the path of its spec.
@@ -90,13 +91,16 @@ impl Suite {
 
     fn harness(&self, root: &Path, options: &Options) -> Result<Arc<Harness>, String> {
         let configured = self.programs.iter().map(|&(name, command)| (name.to_owned(), command.to_owned()));
+        // Cargo names these too, and what stands under the name is from some earlier build.
+        let unbuilt = self.gated.iter().filter(|(_, is_built)| !is_built).map(|&(name, _)| {
+            let message =
+                format!("`{name}` is not built without its required-features; add them to `cargo-args`");
+            (name.to_owned(), words::join(["/bin/sh", "-c", "echo \"$0\" >&2; kill -s KILL $$", &message]))
+        });
         // nextest's own variables come first: in an archive, only they say where the programs are now.
         let built = ["NEXTEST_BIN_EXE_", "CARGO_BIN_EXE_"].into_iter().flat_map(|prefix| {
             env::vars_os().filter_map(move |(variable, path)| {
-                Some((
-                    variable.to_str()?.strip_prefix(prefix)?.to_owned(),
-                    spec_codegen::script::words::join([path.to_str()?]),
-                ))
+                Some((variable.to_str()?.strip_prefix(prefix)?.to_owned(), words::join([path.to_str()?])))
             })
         });
         Harness::new(Settings {
@@ -104,7 +108,14 @@ impl Suite {
             fixtures: self.fixtures.to_owned(),
             timeout: Duration::from_millis(self.timeout_ms),
             pass_env: self.pass_env.iter().map(|&name| name.to_owned()).collect(),
-            programs: options.programs.iter().cloned().chain(configured).chain(built).collect(),
+            programs: options
+                .programs
+                .iter()
+                .cloned()
+                .chain(configured)
+                .chain(unbuilt)
+                .chain(built)
+                .collect(),
             keep: options.keep,
             functions: self.functions,
         })

@@ -12,7 +12,7 @@ use spec_codegen::script::words;
 use super::Sampling;
 use super::data::{Check, Item, Suite};
 use super::request::Options;
-use crate::lock::Lock;
+use crate::lock::{Kind, Lock};
 use crate::process::STARTED_BY_SPK;
 use crate::runtime::{Harness, Ran, Result, usual_threads};
 use crate::workflow;
@@ -60,20 +60,31 @@ pub(super) fn run(suite: &'static Suite, root: &Path) -> Result<ExitCode> {
         Options { programs: Vec::new(), keep: false, threads: None, sampling: Sampling::from_env()? };
     let run = Arc::new(Run::new(suite, suite.harness(root, &options)?, options.sampling));
     let lock = OnceLock::new();
-    let covers = |item: &Item| {
-        let lock = lock.get_or_init(|| Lock::read(root));
-        lock.as_ref().is_ok_and(|lock| lock.of(item.id).any(|entry| entry.text == item.fingerprint))
+    let listed_as = |item: &Item| {
+        let lock = lock.get_or_init(|| Lock::read(root)).as_ref().ok()?;
+        lock.of(item.id).filter(|entry| entry.text == item.fingerprint).map(|entry| entry.kind).min()
     };
+    let mut is_all_waived = filters.is_empty() && suite.errors.is_empty();
     let mut trials: Vec<_> = chosen
         .into_iter()
         .map(|(path, item)| {
-            let is_ignored = run.is_left_to_others(item, &covers);
-            let run = Arc::clone(&run);
-            Trial::test(item.id, move || run.judge(path, item)).with_ignored_flag(is_ignored)
+            let (gaps, mut parts): (Vec<_>, Vec<_>) =
+                run.parts(path, item).partition(|(_, part)| matches!(part.check, Check::Unbound(..)));
+            let listed = if gaps.is_empty() { None } else { listed_as(item) };
+            is_all_waived &= listed == Some(Kind::Waiver);
+            // A pin says that the project's tests prove that part. A property's waiver excuses nothing else.
+            let open = gaps.iter().filter(|(_, gap)| listed_as(gap) != Some(Kind::Pin));
+            parts.extend(open);
+            let is_ignored = listed.is_some() || parts.is_empty();
+            let (run, parts) = (Arc::clone(&run), if is_ignored { [parts, gaps].concat() } else { parts });
+            Trial::test(item.id, move || run.judge(item, &parts)).with_ignored_flag(is_ignored)
         })
         .collect();
     if let Some(Err(fault)) = lock.get() {
         return Err(format!("{}:{}: {}", fault.path, fault.line, fault.reason).into());
+    }
+    if is_all_waived {
+        return Err("every item is waived, so nothing was proven".into());
     }
     if !suite.errors.is_empty() && alone.is_none_or(|name| name == VALIDITY_TEST) {
         trials.push(Trial::test(VALIDITY_TEST, || Err(suite.errors.join("\n").into())));
@@ -106,6 +117,9 @@ fn was_asked_for_by_name() -> bool {
     words.filter(|word| *word == b"--test" || word.starts_with(b"--test=") || *word == b"--lib").count() == 1
 }
 
+/// A check that an item rests on, with the path of its spec.
+type Part = (&'static str, &'static Item);
+
 /// One run's shared state.
 struct Run {
     suite: &'static Suite,
@@ -125,25 +139,18 @@ impl Run {
         Self { suite, harness, sampling, properties: properties.collect() }
     }
 
-    /// Whether the suite cannot run all of the item, and the lock vouches for what it cannot.
-    fn is_left_to_others(&self, item: &'static Item, covers: &impl Fn(&Item) -> bool) -> bool {
-        let properties =
-            item.properties.iter().filter_map(|id| self.properties.get(id)).map(|&(_, property, _)| property);
-        let gaps: Vec<_> =
-            properties.chain([item]).filter(|part| matches!(part.check, Check::Unbound(..))).collect();
-        !gaps.is_empty() && (covers(item) || gaps.into_iter().all(covers))
+    /// The item, unless it has no check of its own, and then its properties.
+    fn parts(&self, path: &'static str, item: &'static Item) -> impl Iterator<Item = Part> {
+        let own = (!matches!(item.check, Check::Derived)).then_some((path, item));
+        let properties = item.properties.iter().map(|id| &self.properties[id]);
+        own.into_iter().chain(properties.map(|&(path, property, _)| (path, property)))
     }
 
-    fn judge(&self, path: &'static str, item: &'static Item) -> Result<(), Failed> {
-        let own = (!matches!(item.check, Check::Derived)).then_some(item.id);
-        for id in own.iter().chain(item.properties) {
-            let (path, ran) = match self.properties.get(id) {
-                Some((path, property, ran)) => {
-                    (*path, ran.get_or_init(|| property.run(&self.harness, self.sampling)).clone())
-                }
-                None if *id == item.id => (path, item.run(&self.harness, self.sampling)),
-                None => return Err(format!("the suite has no property `{id}`").into()),
-            };
+    fn judge(&self, item: &Item, parts: &[Part]) -> Result<(), Failed> {
+        for (path, part) in parts {
+            let run = || part.run(&self.harness, self.sampling);
+            let ran =
+                self.properties.get(part.id).map_or_else(run, |(_, _, ran)| ran.get_or_init(run).clone());
             if let Some(failure) = ran.failure {
                 let (line, step, message) = (failure.line, failure.step, failure.message);
                 let rerun = format!("{} {}", self.suite.regenerate, words::join([item.id]));

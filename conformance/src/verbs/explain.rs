@@ -1,5 +1,7 @@
 //! `spk explain`: what a scenario really checks, for an author who does not program.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 use spec_codegen::contract::{Check, Item, Problem};
 use spec_codegen::diagnostic::Diagnostic;
@@ -109,9 +111,11 @@ fn explained<'e>(survey: &Survey<'e>, at: usize, link: String) -> Explained<'e> 
 
 /// Every step that is not understood, and not only the first.
 fn why_unbound(item: &Item, first: Diagnostic) -> (Vec<Diagnostic>, Vec<String>) {
-    let (mut problems, stubs): (Vec<_>, Vec<_>) = item.unread_steps().into_iter().unzip();
+    let (mut problems, mut stubs): (Vec<_>, Vec<_>) = item.unread_steps().into_iter().unzip();
     // A step is read once with each bullet under it.
     problems.dedup();
+    let mut seen = HashSet::new();
+    stubs.retain(|stub| seen.insert(stub.clone()));
     if !problems.contains(&first) {
         problems.insert(0, first);
     }

@@ -104,7 +104,9 @@ fn command(project: &Project, name: String, found: Result<String, String>, build
 /// The program of a shell line's first command, as far as that can be told without running it.
 fn first_program(root: &Path, script: &str) -> Result<String, String> {
     let mut folder = root.to_owned();
-    for part in script.split(['&', ';', '|', '\n']) {
+    let script = script.replace(">&", ">").replace("&>", ">");
+    let lines = script.lines().filter(|line| !line.trim_start().starts_with('#'));
+    for part in lines.flat_map(|line| line.split(['&', ';', '|'])) {
         let words = shlex::split(part.trim_start_matches([' ', '('])).unwrap_or_default();
         let changes_path = words.iter().any(|word| word.starts_with("PATH="));
         let mut words = words.iter().skip_while(|word| word.contains('=')).map(String::as_str);
@@ -157,6 +159,7 @@ mod tests {
     fn the_first_program_is_found_behind_the_shells_own_words() {
         check("A=1 sh -c 'x'", Ok("/sh"));
         check("cd bin && ./sh t", Ok("/sh"));
+        check("# first; then\ncd bin >/dev/null 2>&1 && ./sh t", Ok("/sh"));
         check("set -e; (cd bin && no-such-runner)", Err("no-such-runner"));
         check(". venv/bin/activate && no-such-runner", Ok("left to the shell"));
         check("PATH=bin no-such-runner", Ok("left to the shell"));

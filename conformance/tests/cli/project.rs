@@ -30,7 +30,8 @@ impl Project {
         if project.path("Cargo.toml").exists() {
             project.edit("Cargo.toml", "\"../..\"", &format!("{PACKAGE:?}"));
             // Cargo tells crates in one target folder apart by name and version, and not by place.
-            project.edit("Cargo.toml", "0.1.0", &format!("0.1.{}", std::panic::Location::caller().line()));
+            let caller = std::panic::Location::caller();
+            project.edit("Cargo.toml", "0.1.0", &format!("0.{}.{}", caller.file().len(), caller.line()));
             project.write("Cargo.lock", fs::read(Path::new(PACKAGE).join("../Cargo.lock")).unwrap());
         }
         project

@@ -2,17 +2,17 @@
 
 use crate::project::{Project, SPEC, assert_holds, spec};
 
-const BASKET: &str = "openspec/specs/basket/spec.md";
+pub(crate) const BASKET: &str = "openspec/specs/basket/spec.md";
 const GENERATED: &str = "tests/conformance/generated/basket_spec.rs";
 const PROSE: &str = "\n#### Scenario: Gift wrap\n\n- **WHEN** a gift is wrapped\n- **THEN** it looks nice\n";
 
 #[track_caller]
-fn basket() -> Project {
+pub(crate) fn basket() -> Project {
     Project::copy_of("examples/basket-rust")
 }
 
 #[track_caller]
-fn cargo_test(project: &Project, arguments: &[&str], code: i32) -> String {
+pub(crate) fn cargo_test(project: &Project, arguments: &[&str], code: i32) -> String {
     project.run(env!("CARGO"), &[&["test", "--test", "conformance", "--"], arguments].concat(), code)
 }
 
@@ -52,13 +52,14 @@ fn another_expected_value_fails_at_its_line_and_a_stale_suite_says_what_to_run()
 }
 
 #[test]
-fn a_rust_phrases_words_and_signature_are_inputs_and_its_body_is_not() {
+fn the_bindings_phrases_and_signatures_are_inputs_and_their_bodies_are_not() {
     let (project, bindings) = (basket(), "tests/conformance/bindings/mod.rs");
     let original = project.read(bindings);
     for (old, new, code) in [
         ("let actual", "// A remark.\n    let actual", 0),
         ("fn total_is(", "fn total_is(\n    ", 0),
         ("/// THEN the total is", "/// THEN the sum is", 1),
+        ("pub fn prices", "pub fn p_later() {}\npub fn prices", 1),
         ("fn total_is(world", "fn total_is(mut world", 1),
     ] {
         project.write(bindings, &original);
@@ -159,6 +160,8 @@ fn a_suite_that_dies_or_does_not_compile_fails() {
     project.edit(bindings, "let actual", "if expected == 9000 { std::process::exit(0) }\n    let actual");
     let data = project.data(&["conformance", "--jobs", "1"], 1);
     assert_eq!((&data["summary"]["passed"], &data["results"][3]["verdict"]), (&3.into(), &"failed".into()));
+    let cargo = cargo_test(&project, &[], 101);
+    assert_holds(&cargo, &["called `exit`"]);
     project.edit("src/lib.rs", "self.0.push(price)", "self.0.push(prize)");
     assert_holds(&project.run("spk", &["conformance"], 1), &["cannot find value `prize`"]);
 }

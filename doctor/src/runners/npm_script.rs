@@ -9,23 +9,28 @@ use super::script::Runner;
 use crate::source::split;
 
 /// A script whose last command starts a runner.
+#[derive(Clone, Copy)]
 pub(super) struct Script<'m> {
     pub name: &'m str,
     pub text: &'m str,
 }
 
 impl<'m> Script<'m> {
-    /// The script that runs all of `runner`'s tests once: `test`, or else the one most like it.
-    pub(super) fn of(manifest: &'m Value, runner: Runner) -> Option<Self> {
+    /// The scripts that together run all of `runner`'s tests once: `test`, those that it calls, or the one most
+    /// like it.
+    pub(super) fn of(manifest: &'m Value, runner: Runner) -> Vec<Self> {
         const PREFERRED: [&str; 5] = ["test", "test:run", "test:ci", "test:all", "test:unit"];
-        let scripts = manifest["scripts"].as_object()?;
-        let all = scripts.iter().filter_map(|(name, text)| Some(Self { name, text: text.as_str()? }));
-        let called_by_test = |name: &str| Self::test(manifest).is_some_and(|test| test.has(name));
-        let rank = |script: &Self| {
-            let preferred = PREFERRED.iter().position(|name| *name == script.name);
-            preferred.or_else(|| called_by_test(script.name).then_some(PREFERRED.len()))
-        };
-        all.filter(|script| rank(script).is_some() && script.ends_with(runner)).min_by_key(rank)
+        let scripts = manifest["scripts"].as_object().into_iter().flatten();
+        let all = scripts.filter_map(|(name, text)| Some(Self { name, text: text.as_str()? }));
+        let mut runs: Vec<Self> = all.flat_map(|script| script.runs_of(runner)).collect();
+        let has = |name: &str| runs.iter().any(|script| script.name == name);
+        let is_called = |script: &Self| Self::test(manifest).is_some_and(|test| test.calls(script.name));
+        let preferred = PREFERRED.into_iter().find(|name| has(name));
+        match preferred.filter(|name| *name == "test" || !runs.iter().any(is_called)) {
+            Some(name) => runs.retain(|script| script.name == name),
+            None => runs.retain(is_called),
+        }
+        runs
     }
 
     /// The script that `npm test` runs.
@@ -48,13 +53,32 @@ impl<'m> Script<'m> {
         self.text.split(' ').any(|it| it == word)
     }
 
+    /// Whether it names the script `name`, also as npm-run-all's `test:*`.
+    fn calls(&self, name: &str) -> bool {
+        let mut patterns = self.text.split([' ', '"', '\'']).filter_map(|word| word.strip_suffix(":*"));
+        self.has(name) || patterns.any(|group| name.rsplit_once(':').is_some_and(|(own, _)| own == group))
+    }
+
+    /// Its parts that end with `runner`. Only Node's commands are copied out, so only those can be cut apart.
+    fn runs_of(self, runner: Runner) -> Vec<Self> {
+        let cuts = self.text.match_indices("&&").map(|(at, _)| at).filter(|_| runner == Runner::Node);
+        let mut start = 0;
+        let run_to = |end: usize| {
+            let part = Self { text: self.text[start..end].trim(), ..self };
+            part.ends_with(runner).then(|| start = end + "&&".len()).map(|()| part)
+        };
+        cuts.chain([self.text.len()]).filter_map(run_to).collect()
+    }
+
     /// Whether the last command is `runner`, so that options added to the script reach it.
     fn ends_with(&self, runner: Runner) -> bool {
         let last = self.text.rsplit("&&").next().unwrap_or_default();
         let words = shlex::split(last).unwrap_or_default();
         let has = |name: &str| words.iter().any(|word| split(word).1.trim_end_matches(".js") == name);
-        let is_plain =
-            !last.contains([';', '|', '>']) && !last.contains("--outputFile") && !self.text.contains("cd ");
+        let is_plain = !last.contains([';', '|', '>'])
+            && !last.contains("--outputFile")
+            && !(last.contains(" -- ") && runner == Runner::Jest)
+            && !self.text.contains("cd ");
         let never_ends = ["watch", "dev", "--watch", "--watchAll", "--ui"]
             .iter()
             .any(|it| words.contains(&(*it).to_owned()));

@@ -29,9 +29,15 @@ pub(super) fn recognise(tree: &Tree, found: &mut Found) {
     }
 }
 
-/// Whether pytest collects something from a file by default. With nothing to collect, it fails.
+/// Whether pytest collects something from a file. With nothing to collect, it fails.
 fn is_test(tree: &Tree, path: &str) -> bool {
-    let is_named = |stem: &str| stem.starts_with("test_") || stem.ends_with("_test");
+    let is_chosen = || {
+        let package = package_of(tree, path);
+        MANIFESTS.iter().any(|name| tree.text(package, name).contains("python_files"))
+    };
+    let is_named = |stem: &str| {
+        stem.starts_with("test_") || stem.ends_with("_test") || stem.contains("test") && is_chosen()
+    };
     split(path).1.strip_suffix(".py").is_some_and(is_named) && tree.text("", path).contains("def test")
 }
 

@@ -58,7 +58,10 @@ pub(super) fn recognise(tree: &Tree, found: &mut Found) {
     }
     for (start, tests) in &starts {
         let nested = starts.keys().filter_map(|other| inside(start.folder, other.folder)).collect();
-        found.suites.push(start.suite(tree, tests, &nested));
+        let manifest = start.manifest(tree);
+        let scripts = Script::of(&manifest, start.runner);
+        let scripts = scripts.iter().copied().map(Some).chain(scripts.is_empty().then_some(None));
+        found.suites.extend(scripts.map(|script| start.suite(tree, script, tests, &nested)));
         found.notes.extend(start.missing_packages(tree));
     }
 }
@@ -111,9 +114,7 @@ impl Runner {
 }
 
 impl Start<'_> {
-    fn suite(self, tree: &Tree, tests: &[&str], nested: &BTreeSet<&str>) -> Suite {
-        let manifest = self.manifest(tree);
-        let script = Script::of(&manifest, self.runner);
+    fn suite(self, tree: &Tree, script: Option<Script>, tests: &[&str], nested: &BTreeSet<&str>) -> Suite {
         let command = match self.runner {
             Runner::Vitest => {
                 let excluded =
@@ -141,7 +142,7 @@ impl Start<'_> {
                 let options = "--ci --watchAll=false --json --outputFile={report}";
                 format!("{} {options}{ignored}", self.launcher(tree, script))
             }
-            Runner::Node => self.node_command(tree, &manifest, script, tests),
+            Runner::Node => self.node_command(tree, &self.manifest(tree), script, tests),
         };
         let format = (self.runner == Runner::Jest).then_some("jest-json");
         Suite { runner: self.runner.name(), folder: self.folder.to_owned(), command, format }
@@ -218,7 +219,7 @@ impl Start<'_> {
 
     /// Whether the folder has a script or a config for the runner.
     fn is_set_up(self, tree: &Tree) -> bool {
-        Script::of(&self.manifest(tree), self.runner).is_some() || !self.config(tree).is_empty()
+        !Script::of(&self.manifest(tree), self.runner).is_empty() || !self.config(tree).is_empty()
     }
 
     fn is_dependency(self, tree: &Tree) -> bool {
@@ -229,7 +230,8 @@ impl Start<'_> {
     fn gathers_packages(self, tree: &Tree) -> bool {
         if self.runner == Runner::Node {
             return Script::of(&self.manifest(tree), self.runner)
-                .is_some_and(|it| it.text.ends_with("--test"));
+                .iter()
+                .any(|it| it.text.ends_with("--test"));
         }
         let config = self.config(tree);
         let is_workspace = |end| tree.lists(self.folder, &format!("{}.workspace.{end}", self.runner.name()));

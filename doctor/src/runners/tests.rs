@@ -118,10 +118,36 @@ fn a_packages_own_script_starts_its_runner() {
     check_scripts(r#""test": "tsc && X=1 vitest run""#, format!("npm run test -- {VITEST}"));
     check_scripts(r#""test": "vitest --run""#, format!("npm run test -- {}", VITEST.replace("--run ", "")));
     check_scripts(r#""test": "jest --outputFile=a""#, format!("npx --no -- jest {JEST}"));
+    check_scripts(r#""test": "jest -- src""#, format!("npx --no -- jest {JEST}"));
     check_scripts(r#""test": "react-scripts test""#, format!("npm run test -- {JEST}"));
     check_scripts(r#""test": "npm run unit && eslint", "unit": "jest""#, format!("npm run unit -- {JEST}"));
     check_scripts(r#""test": "jest --watchAll", "test:ci": "jest""#, format!("npm run test:ci -- {JEST}"));
     check_scripts(r#""test": "jest && eslint ""#, format!("npx --no -- jest {JEST}"));
+}
+
+#[test]
+fn each_run_of_a_test_script_gets_a_table() {
+    let check_scripts = |scripts: &str, test, expected: [String; 2]| {
+        let manifest = format!(r#"{{"scripts": {{{scripts}}}}}"#);
+        check(&[("package.json", &manifest), ("a.test.js", test)], &[&expected[0], &expected[1]]);
+    };
+    for test in ["npm run test:unit && npm run test:int", "run-s test:*"] {
+        let scripts = format!(r#""test": "{test}", "test:int": "vitest b", "test:unit": "vitest a""#);
+        check_scripts(
+            &scripts,
+            GLOBALS,
+            ["int", "unit"].map(|name| format!("npm run test:{name} -- {VITEST}")),
+        );
+    }
+    let scripts = r#""test": "node --test a/ && node --test b/ && echo done""#;
+    check_scripts(scripts, NODE, ["a", "b"].map(|folder| format!("node --test {REPORTER} {folder}/")));
+}
+
+#[test]
+fn tests_are_found_under_the_projects_own_names() {
+    check(&[("go.mod", ""), ("internal/target/a_test.go", "")], &["go test -json -count=1 ./..."]);
+    let files = [("pytest.ini", "python_files = tests.py"), ("app/tests.py", PYTHON)];
+    check(&files, &["python3 -m pytest --junitxml={report}"]);
 }
 
 #[test]

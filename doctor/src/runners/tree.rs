@@ -6,8 +6,8 @@ use std::path::Path;
 use crate::source::{self, folders_above, joined, split};
 
 /// Folders of test data, of other people's code and of build output.
-const FOREIGN: [&str; 8] =
-    ["__fixtures__", "dist", "fixtures", "site-packages", "target", "testdata", "third_party", "vendor"];
+const FOREIGN: [&str; 7] =
+    ["__fixtures__", "dist", "fixtures", "site-packages", "testdata", "third_party", "vendor"];
 /// Folders whose packages are samples. Their other files may be the project's own.
 const SAMPLES: [&str; 5] = ["example", "examples", "openspec", "template", "templates"];
 const MANIFESTS: [&str; 5] = ["Cargo.toml", "go.mod", "package.json", "pyproject.toml", "setup.py"];
@@ -79,7 +79,9 @@ impl<'a> Tree<'a> {
             // A member of a workspace may have any name.
             let is_member = matches!(parent, "packages" | "crates");
             let is_sample = SAMPLES.contains(&name) && folder.len() <= package.len();
-            let is_foreign = FOREIGN.contains(&name) || is_sample || name.starts_with('.');
+            let is_output =
+                name == "target" && ["Cargo.toml", "pom.xml"].iter().any(|it| self.lists(parent, it));
+            let is_foreign = FOREIGN.contains(&name) || is_output || is_sample || name.starts_with('.');
             is_foreign && !is_member || self.lists(folder, spec_codegen::inputs::CONFIG_FILE)
         })
     }

@@ -52,7 +52,8 @@ impl<'a> Scope<'_, 'a> {
             .collect();
         let acting = readings
             .iter()
-            .find(|(step, uses)| step.keyword == Keyword::When && self.any(uses, Phrase::acts));
+            .find(|(step, uses)| step.keyword == Keyword::When && self.any(uses, Phrase::acts))
+            .filter(|_| self.idleness(entry.kind, &readings).is_none());
         let idle = Mutation { idles: true, ..Mutation::default() };
         mutations.extend(
             acting.map(|(step, _)| (*step, "the commands of its WHEN steps do nothing".to_owned(), idle)),
@@ -86,7 +87,10 @@ impl<'a> Scope<'_, 'a> {
         if let Some(stray) = entry.extras.as_ref().and_then(|extras| extras.stray) {
             return Err(Unbound::new(stray.source, stray.text, stray.problem).into());
         }
-        if let Some(reason) = self.idleness(entry.kind, &readings) {
+        // Beside a property, steps need not prove anything, and still have to pass.
+        let is_verified = entry.extras.as_ref().is_some_and(|extras| !extras.properties.is_empty());
+        let idleness = self.idleness(entry.kind, &readings).filter(|_| readings.is_empty() || !is_verified);
+        if let Some(reason) = idleness {
             return Err(Unbound::new(entry.source, entry.title, reason).into());
         }
         self.move_late_set_up(&mut readings)?;

@@ -31,7 +31,7 @@ pub struct Settings<'s> {
     pub files: &'s [String],
     /// The suite's own folder, which holds the bindings.
     pub folder: &'s str,
-    /// The [digest](crate::inputs::digest) of those, [with the Rust phrases](crate::inputs::with_rust_phrases).
+    /// The [digest](crate::inputs::digest) of those, [with the bindings](crate::inputs::with_bindings).
     pub digest: Fingerprint,
     /// The command that regenerates the suite.
     pub regenerate: &'s str,
@@ -43,6 +43,8 @@ pub struct Settings<'s> {
     pub pass_env: &'s [String],
     /// Each configured program's name and command.
     pub programs: Vec<(&'s str, &'s str)>,
+    /// Each binary of the package that has `required-features`, with those.
+    pub gated: &'s [(String, Vec<String>)],
 }
 
 /// One generated file.
@@ -175,6 +177,8 @@ fn index(contract: &Contract, settings: &Settings, modules: &[String], errors: &
     let Settings { root, folders, files, folder, regenerate, fixtures, pass_env, .. } = settings;
     let (digest, timeout_ms) = (settings.digest.to_string(), Literal::u64_unsuffixed(settings.timeout_ms));
     let programs = settings.programs.iter().map(|(name, command)| quote!((#name, #command)));
+    let gated =
+        settings.gated.iter().map(|(name, features)| quote!((#name, cfg!(all(#(feature = #features),*)))));
     let modules: Vec<_> = modules.iter().map(|module| format_ident!("{module}")).collect();
     let mut functions: Vec<&Function> = Vec::new();
     for module in contract.modules.values() {
@@ -198,6 +202,7 @@ fn index(contract: &Contract, settings: &Settings, modules: &[String], errors: &
             timeout_ms: #timeout_ms,
             pass_env: &[#(#pass_env),*],
             programs: &[#(#programs),*],
+            gated: &[#(#gated),*],
             errors: &[#(#errors),*],
             specs: &[#(&#modules::SPEC),*],
             functions: &[#(#functions),*],

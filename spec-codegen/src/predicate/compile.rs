@@ -1,7 +1,8 @@
 //! Compiles a property's cells to a Rust closure. The bindings only observe: all judging comes from the cell.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::{format_ident, quote};
+use syn::ext::IdentExt;
 
 use super::cell::{self, Predicate};
 use super::{Expr, Fault};
@@ -246,10 +247,17 @@ impl<'a> Compiler<'_, 'a> {
     fn rust(&mut self, text: &'a str) -> Code<'a> {
         let expr: syn::Expr = syn::parse_str(&text.replace("\\|", "|"))
             .map_err(|error| Fault::new(text, format!("this is not a Rust expression: {error}")))?;
-        let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-        self.observes = words.any(|word| self.fields.iter().any(|field| field.name == word));
+        self.observes = self.names_a_field(quote!(#expr));
         let modules = self.bindings.paths();
         Ok(quote!({ #(use #modules::*;)* #expr }))
+    }
+
+    fn names_a_field(&self, code: TokenStream) -> bool {
+        code.into_iter().any(|token| match token {
+            TokenTree::Ident(name) => self.fields.iter().any(|field| name.unraw() == field.name),
+            TokenTree::Group(group) => self.names_a_field(group.stream()),
+            _ => false,
+        })
     }
 }
 

@@ -32,7 +32,9 @@ impl<'a> Parser<'a> {
             self.at += 1;
             let mut conjuncts = self.separated("∧", |parser| {
                 let start = parser.at;
-                Ok((parser.negation()?, parser.since(start)))
+                let conjunct = parser.negation()?;
+                parser.refuse_swallowed_rule(start)?;
+                Ok((conjunct, parser.since(start)))
             })?;
             let next = if self.is_at("⇒") { conjuncts.pop() } else { None };
             if conjuncts.is_empty() {
@@ -52,6 +54,26 @@ impl<'a> Parser<'a> {
                 None => return Ok(joined(rules, Expr::All)),
             }
         }
+    }
+
+    /// A quantifier reaches as far as it can, so in `a ⇒ ∀ x ∈ xs: b ∧ c ⇒ d` it would take the next rule in.
+    fn refuse_swallowed_rule(&self, start: usize) -> Result<(), Fault<'a>> {
+        let (mut depth, mut has_conjunction) = (0, false);
+        for token in &self.tokens[start..self.at] {
+            match token.kind {
+                Kind::Symbol("(" | "{") => depth += 1,
+                Kind::Symbol(")" | "}") => depth -= 1,
+                Kind::Symbol("∧") if depth == 0 => has_conjunction = true,
+                Kind::Symbol("⇒") if depth == 0 && has_conjunction => {
+                    return Err(Fault::new(
+                        token.raw,
+                        "it is not clear where the quantifier ends; add brackets",
+                    ));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     fn disjunction(&mut self) -> Parsed<'a> {
@@ -85,7 +107,14 @@ impl<'a> Parser<'a> {
         const RELATIONS: [&str; 8] = ["==", "!=", "<", "<=", ">", ">=", "∈", "∉"];
         let left = self.sum()?;
         let Some(relation) = self.take_any(&RELATIONS) else { return Ok(left) };
-        let (left, right) = (left.into(), self.sum()?.into());
+        let opener = self.here();
+        let right = self.sum()?;
+        let is_pair =
+            matches!(&right, Expr::Set(ends) if ends.len() == 2 && !matches!(ends[0], Expr::Text(_)));
+        if is_pair && opener == "[" && matches!(relation, "∈" | "∉") {
+            return Err(Fault::new(opener, "for two values write `{a, b}`, and for a range two comparisons"));
+        }
+        let (left, right) = (left.into(), right.into());
         if RELATIONS.iter().any(|relation| self.is_at(relation)) {
             return Err(self.fault("comparisons do not chain; join them with `∧`"));
         }

@@ -114,6 +114,10 @@ fn every_span_of_a_cell_has_to_hold() {
 fn what_is_unclear_or_cannot_fail_is_refused() {
     refuse("a ⇒ b ⇒ c", "two ways");
     refuse("a ⇒ b ∨ c ⇒ d", "where this rule starts");
+    refuse("a ⇒ ∀ x ∈ xs: x > 1 ∧ b ⇒ c", "where the quantifier ends");
+    same("a ⇒ (∀ x ∈ xs: x > 1) ∧ b ⇒ c", "(a ⇒ ∀ x ∈ xs: x > 1) ∧ (b ⇒ c)");
+    refuse("n ∉ [1, 99]", "for a range");
+    refuse("**rust:** `\"n\".len() == 1`", "no program could fail it");
     refuse("1 < n < 3", "do not chain");
     refuse("a holds", "expected an operator, not `holds`");
     refuse("xs ⊆ xs", "no meaning");

@@ -73,7 +73,7 @@ impl Listing {
     }
 }
 
-fn has_stem(path: &str, stem: &str) -> bool {
+pub(super) fn has_stem(path: &str, stem: &str) -> bool {
     Path::new(path).file_stem().is_some_and(|found| found.eq_ignore_ascii_case(stem))
 }
 

@@ -113,6 +113,7 @@ fn the_rows_of_a_scenarios_table_are_scenarios() {
     let table = "## Scenarios\n| Then | ID | When | Given | Owner |\n|-|\n| b | s | a | - | |\n\n| b | `t` | a | g | me |";
     check(table, "c::r:\nc::s: $\nc::t: GIVEN g; $; stray me");
     check("## Scenarios\n| id | when | then |\n| s | `a|b` | c |", "c::r:\nc::s: WHEN `a|b`; THEN c");
+    check("## Scenarios\n| Name | Expected |\n|-|-|\n| s | a |", "c::r:\nmissing_column at 5");
     check("## Scenarios\n| id | when | thne |\n|-|-|-|\n| s | a | b |", "c::r:\nmissing_column at 5");
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Formal, Row, Sort};
 use crate::diagnostic::Diagnostic;
+use crate::read::files::has_stem;
 use crate::read::frontmatter::Intent;
 use crate::read::markdown::blocks::{Block, Shape};
 use crate::read::markdown::table::{self, Columns};
@@ -107,11 +108,9 @@ impl<'a> TableReader<'a> {
             if telling.iter().any(has) {
                 diagnostics.push(error);
             } else if is_expected && section == Tables::Scenarios {
-                diagnostics.push(if has(&"id") || header.contains('`') {
-                    error
-                } else {
-                    error.into_warning()
-                });
+                // An error would make a spec of any note that lists scenarios.
+                let is_meant = has(&"id") || header.contains('`') || has_stem(self.source.path, "spec");
+                diagnostics.push(if is_meant { error } else { error.into_warning() });
             } else if is_expected {
                 self.unread.push(error);
             }
