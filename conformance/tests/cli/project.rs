@@ -29,7 +29,7 @@ impl Project {
         }
         if project.path("Cargo.toml").exists() {
             project.edit("Cargo.toml", "\"../..\"", &format!("{PACKAGE:?}"));
-            // Cargo tells crates in one target folder apart by name and version, and not by place.
+            // Cargo tells crates in one target folder apart by name and version, so each test has its own.
             let caller = std::panic::Location::caller();
             project.edit("Cargo.toml", "0.1.0", &format!("0.{}.{}", caller.file().len(), caller.line()));
             project.write("Cargo.lock", fs::read(Path::new(PACKAGE).join("../Cargo.lock")).unwrap());

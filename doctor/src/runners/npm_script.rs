@@ -75,14 +75,15 @@ impl<'m> Script<'m> {
         let last = self.text.rsplit("&&").next().unwrap_or_default();
         let words = shlex::split(last).unwrap_or_default();
         let has = |name: &str| words.iter().any(|word| split(word).1.trim_end_matches(".js") == name);
-        let is_plain = !last.contains([';', '|', '>'])
-            && !last.contains("--outputFile")
-            && !(last.contains(" -- ") && runner == Runner::Jest)
-            && !self.text.contains("cd ");
+        // After its own `--`, Jest takes options for paths.
+        let takes_options = runner != Runner::Jest || !last.contains(" -- ");
+        let is_plain =
+            !last.contains([';', '|', '>']) && !last.contains("--outputFile") && !self.text.contains("cd ");
         let never_ends = ["watch", "dev", "--watch", "--watchAll", "--ui"]
             .iter()
             .any(|it| words.contains(&(*it).to_owned()));
         is_plain
+            && takes_options
             && !never_ends
             && match runner {
                 Runner::Vitest => has("vitest"),

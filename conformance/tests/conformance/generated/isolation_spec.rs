@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 4ad7e55d27724c07
+// Digest of this part and its source: cc2f21dc5e45ff61
 static PART_1: &[Item] = &[
     Item {
         id: "isolation::a_world_of_its_own::only_the_variables_that_are_passed",
@@ -366,7 +366,7 @@ static PART_1: &[Item] = &[
     Item {
         id: "isolation::processes_end_with_their_scenario::a_command_passes_the_timeout",
         line: 91,
-        fingerprint: "fe00a2f133eafe33",
+        fingerprint: "285f39a75953bd71",
         properties: &[],
         check: Steps(
             &[
@@ -403,7 +403,7 @@ static PART_1: &[Item] = &[
                 Step {
                     line: 94,
                     text: "- **AND** the config",
-                    ops: &[File(Fixed("conformance.toml"), Fixed("timeout = \"1s\"\n"))],
+                    ops: &[File(Fixed("conformance.toml"), Fixed("timeout = \"2s\"\n"))],
                 },
                 Step {
                     line: 98,

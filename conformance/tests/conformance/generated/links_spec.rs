@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 69c14fb8bf9271ba
+// Digest of this part and its source: 487ec4ea33358226
 static PART_1: &[Item] = &[
     Item {
         id: "links::links_in_comments::a_linked_test_that_passes::1",
@@ -190,9 +190,9 @@ static PART_1: &[Item] = &[
         ),
     },
     Item {
-        id: "links::links_in_comments::a_link_to_an_item_of_an_open_change_waits",
+        id: "links::links_in_comments::a_list_of_links_goes_on_over_lines",
         line: 48,
-        fingerprint: "e6f0aa18fc263877",
+        fingerprint: "1595efa7e8372560",
         properties: &[],
         check: Steps(
             &[
@@ -203,6 +203,49 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 50,
+                    text: "- **GIVEN** a file `test_shop.py` containing",
+                    ops: &[
+                        File(
+                            Fixed("test_shop.py"),
+                            Fixed(
+                                "# spec: shop::pay_by_card,\n#       shop::pay_by_cart\ndef test_pays(): ...\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 56,
+                    text: "- **WHEN** `spk validate --json` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
+                },
+                Step {
+                    line: 57,
+                    text: "- **THEN** it exits `1` and the one error is `unknown_link`",
+                    ops: &[
+                        Exits(Fixed("1")),
+                        Json(
+                            Fixed("$.data.diagnostics[?@.severity == 'error'].rule"),
+                            Equals(Fixed("unknown_link")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "links::links_in_comments::a_link_to_an_item_of_an_open_change_waits",
+        line: 59,
+        fingerprint: "e6f0aa18fc263877",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 10,
+                    text: "- **GIVEN** the fixture `links-shop`",
+                    ops: &[Fixture(Fixed("links-shop"))],
+                },
+                Step {
+                    line: 61,
                     text: "- **GIVEN** a test linked to `shop::money_back`",
                     ops: &[
                         File(
@@ -212,7 +255,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 51,
+                    line: 62,
                     text: "- **AND** a file `openspec/changes/refunds/specs/shop/spec.md` containing",
                     ops: &[
                         File(
@@ -224,12 +267,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 60,
+                    line: 71,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 61,
+                    line: 72,
                     text: "- **THEN** it exits `0` and the JSON at `$.data.diagnostics` is empty",
                     ops: &[
                         Exits(Fixed("0")),
@@ -241,7 +284,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "links::links_in_the_spec::a_name_with_its_class",
-        line: 71,
+        line: 82,
         fingerprint: "72324892c28892f1",
         properties: &[],
         check: Steps(
@@ -252,7 +295,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("links-shop"))],
                 },
                 Step {
-                    line: 69,
+                    line: 80,
                     text: "- **GIVEN** a report of `<testcase classname=\"CardTest\" name=\"pays\"/><testcase classname=\"CashTest\" name=\"pays\"/>`",
                     ops: &[
                         File(
@@ -264,7 +307,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 73,
+                    line: 84,
                     text: "- **GIVEN** the scenario names the test `CardTest.pays`",
                     ops: &[
                         Aside(
@@ -280,12 +323,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 74,
+                    line: 85,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 75,
+                    line: 86,
                     text: "- **THEN** it exits `0` and the scenario is `passed`",
                     ops: &[
                         Exits(Fixed("0")),
@@ -297,7 +340,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "links::links_in_the_spec::a_name_that_fits_two_tests",
-        line: 77,
+        line: 88,
         fingerprint: "a6488eede9c17b6d",
         properties: &[],
         check: Steps(
@@ -308,7 +351,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("links-shop"))],
                 },
                 Step {
-                    line: 69,
+                    line: 80,
                     text: "- **GIVEN** a report of `<testcase classname=\"CardTest\" name=\"pays\"/><testcase classname=\"CashTest\" name=\"pays\"/>`",
                     ops: &[
                         File(
@@ -320,7 +363,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 79,
+                    line: 90,
                     text: "- **GIVEN** the scenario names the test `pays`",
                     ops: &[
                         Aside(
@@ -336,12 +379,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 80,
+                    line: 91,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 81,
+                    line: 92,
                     text: "- **THEN** it exits `1`, the scenario is `failed` and its message says `ambiguous`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -360,7 +403,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "links::verdicts::the_test_fails",
-        line: 91,
+        line: 102,
         fingerprint: "3738e980fcaee849",
         properties: &[],
         check: Steps(
@@ -371,7 +414,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("links-shop"))],
                 },
                 Step {
-                    line: 89,
+                    line: 100,
                     text: "- **GIVEN** a test linked to `shop::pay_by_card`",
                     ops: &[
                         File(
@@ -381,7 +424,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 93,
+                    line: 104,
                     text: "- **GIVEN** a report in which the test has `<failure message=\"card declined\"/>`",
                     ops: &[
                         File(
@@ -393,12 +436,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 94,
+                    line: 105,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 95,
+                    line: 106,
                     text: "- **THEN** it exits `1`, the scenario is `failed` and its message says `card declined`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -417,7 +460,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "links::verdicts::the_test_is_skipped",
-        line: 97,
+        line: 108,
         fingerprint: "b357115fca07f56f",
         properties: &[],
         check: Steps(
@@ -428,7 +471,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("links-shop"))],
                 },
                 Step {
-                    line: 89,
+                    line: 100,
                     text: "- **GIVEN** a test linked to `shop::pay_by_card`",
                     ops: &[
                         File(
@@ -438,7 +481,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 99,
+                    line: 110,
                     text: "- **GIVEN** a report in which the test has `<skipped/>`",
                     ops: &[
                         File(
@@ -450,12 +493,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 100,
+                    line: 111,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 101,
+                    line: 112,
                     text: "- **THEN** it exits `1` and the scenario is `skipped`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -470,7 +513,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "links::verdicts::only_a_namesake_in_another_file_ran",
-        line: 103,
+        line: 114,
         fingerprint: "782f85909429c239",
         properties: &[],
         check: Steps(
@@ -481,7 +524,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("links-shop"))],
                 },
                 Step {
-                    line: 89,
+                    line: 100,
                     text: "- **GIVEN** a test linked to `shop::pay_by_card`",
                     ops: &[
                         File(
@@ -491,7 +534,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 105,
+                    line: 116,
                     text: "- **GIVEN** a report of `<testcase classname=\"test_bank\" name=\"test_card\"/>`",
                     ops: &[
                         File(
@@ -503,12 +546,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 106,
+                    line: 117,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 107,
+                    line: 118,
                     text: "- **THEN** it exits `1`, the scenario is `failed` and its message says `absent`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -527,7 +570,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "links::verdicts::one_case_of_several_fails",
-        line: 109,
+        line: 120,
         fingerprint: "d5ccff49c6d3521a",
         properties: &[],
         check: Steps(
@@ -538,7 +581,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("links-shop"))],
                 },
                 Step {
-                    line: 89,
+                    line: 100,
                     text: "- **GIVEN** a test linked to `shop::pay_by_card`",
                     ops: &[
                         File(
@@ -548,7 +591,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 111,
+                    line: 122,
                     text: "- **GIVEN** a file `results.xml` containing",
                     ops: &[
                         File(
@@ -560,12 +603,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 118,
+                    line: 129,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 119,
+                    line: 130,
                     text: "- **THEN** it exits `1`, the scenario is `failed` and its message says `test_card[amex]`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -584,7 +627,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "links::reports_that_mislead::the_report_is_cut_off",
-        line: 129,
+        line: 140,
         fingerprint: "db2c8d4b4efe3476",
         properties: &[],
         check: Steps(
@@ -595,7 +638,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("links-shop"))],
                 },
                 Step {
-                    line: 127,
+                    line: 138,
                     text: "- **GIVEN** a test linked to `shop::pay_by_card` and a report in which the test passes",
                     ops: &[
                         File(
@@ -611,7 +654,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 131,
+                    line: 142,
                     text: "- **GIVEN** a file `results.xml` containing `<testsuite><testcase classname=\"test_shop\" name=\"test_card\"/>`",
                     ops: &[
                         File(
@@ -623,12 +666,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 132,
+                    line: 143,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 133,
+                    line: 144,
                     text: "- **THEN** it exits `1`, the scenario is `failed` and the one error is `bad_test_report`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -647,7 +690,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "links::reports_that_mislead::the_report_is_of_an_earlier_run",
-        line: 135,
+        line: 146,
         fingerprint: "39e50d117c324dc1",
         properties: &[],
         check: Steps(
@@ -658,68 +701,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("links-shop"))],
                 },
                 Step {
-                    line: 127,
-                    text: "- **GIVEN** a test linked to `shop::pay_by_card` and a report in which the test passes",
-                    ops: &[
-                        File(
-                            Fixed("test_shop.py"),
-                            Fixed("# spec: shop::pay_by_card\ndef test_card(): ...\n"),
-                        ),
-                        File(
-                            Fixed("results.xml"),
-                            Fixed(
-                                "<testsuite><testcase classname=\"test_shop\" name=\"test_card\"/></testsuite>",
-                            ),
-                        ),
-                    ],
-                },
-                Step {
-                    line: 137,
-                    text: "- **GIVEN** the config",
-                    ops: &[
-                        File(
-                            Fixed("conformance.toml"),
-                            Fixed("[[tests]]\nrun = \"true\"\nreport = \"*.xml\"\n"),
-                        ),
-                    ],
-                },
-                Step {
-                    line: 143,
-                    text: "- **WHEN** `spk conformance --json` runs",
-                    ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
-                },
-                Step {
-                    line: 144,
-                    text: "- **THEN** it exits `1`, the scenario is `failed` and the one error is `no_test_report`",
-                    ops: &[
-                        Exits(Fixed("1")),
-                        Json(
-                            Fixed("$.data.results[0].verdict"),
-                            Equals(Fixed("failed")),
-                        ),
-                        Json(
-                            Fixed("$.data.diagnostics[?@.severity == 'error'].rule"),
-                            Equals(Fixed("no_test_report")),
-                        ),
-                    ],
-                },
-            ],
-        ),
-    },
-    Item {
-        id: "links::reports_that_mislead::the_command_fails_and_its_report_does_not",
-        line: 146,
-        fingerprint: "20a2044cb967006c",
-        properties: &[],
-        check: Steps(
-            &[
-                Step {
-                    line: 10,
-                    text: "- **GIVEN** the fixture `links-shop`",
-                    ops: &[Fixture(Fixed("links-shop"))],
-                },
-                Step {
-                    line: 127,
+                    line: 138,
                     text: "- **GIVEN** a test linked to `shop::pay_by_card` and a report in which the test passes",
                     ops: &[
                         File(
@@ -740,6 +722,67 @@ static PART_1: &[Item] = &[
                     ops: &[
                         File(
                             Fixed("conformance.toml"),
+                            Fixed("[[tests]]\nrun = \"true\"\nreport = \"*.xml\"\n"),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 154,
+                    text: "- **WHEN** `spk conformance --json` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
+                },
+                Step {
+                    line: 155,
+                    text: "- **THEN** it exits `1`, the scenario is `failed` and the one error is `no_test_report`",
+                    ops: &[
+                        Exits(Fixed("1")),
+                        Json(
+                            Fixed("$.data.results[0].verdict"),
+                            Equals(Fixed("failed")),
+                        ),
+                        Json(
+                            Fixed("$.data.diagnostics[?@.severity == 'error'].rule"),
+                            Equals(Fixed("no_test_report")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "links::reports_that_mislead::the_command_fails_and_its_report_does_not",
+        line: 157,
+        fingerprint: "20a2044cb967006c",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 10,
+                    text: "- **GIVEN** the fixture `links-shop`",
+                    ops: &[Fixture(Fixed("links-shop"))],
+                },
+                Step {
+                    line: 138,
+                    text: "- **GIVEN** a test linked to `shop::pay_by_card` and a report in which the test passes",
+                    ops: &[
+                        File(
+                            Fixed("test_shop.py"),
+                            Fixed("# spec: shop::pay_by_card\ndef test_card(): ...\n"),
+                        ),
+                        File(
+                            Fixed("results.xml"),
+                            Fixed(
+                                "<testsuite><testcase classname=\"test_shop\" name=\"test_card\"/></testsuite>",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 159,
+                    text: "- **GIVEN** the config",
+                    ops: &[
+                        File(
+                            Fixed("conformance.toml"),
                             Fixed(
                                 "[[tests]]\nrun = \"cp results.xml {report}; exit 3\"\n",
                             ),
@@ -747,12 +790,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 153,
+                    line: 164,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 154,
+                    line: 165,
                     text: "- **THEN** it exits `1`, the scenario is `failed` and the one error is `test_command`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -771,7 +814,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "links::reports_from_ci::the_output_of_cargo_test",
-        line: 169,
+        line: 180,
         fingerprint: "57f5dd3dff843055",
         properties: &[],
         check: Steps(
@@ -782,7 +825,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("links-shop"))],
                 },
                 Step {
-                    line: 162,
+                    line: 173,
                     text: "- **GIVEN** the scenario names the test `TestCard`",
                     ops: &[
                         Aside(
@@ -798,7 +841,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 163,
+                    line: 174,
                     text: "- **AND** the config",
                     ops: &[
                         File(
@@ -808,7 +851,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 171,
+                    line: 182,
                     text: "- **GIVEN** a file `cargo.log` containing",
                     ops: &[
                         File(
@@ -820,7 +863,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 177,
+                    line: 188,
                     text: "- **WHEN** `spk conformance --json --test-report cargo.log` runs",
                     ops: &[
                         Run(
@@ -835,7 +878,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 178,
+                    line: 189,
                     text: "- **THEN** it exits `0` and the scenario is `passed`",
                     ops: &[
                         Exits(Fixed("0")),
@@ -843,7 +886,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 179,
+                    line: 190,
                     text: "- **AND** the file `ran` does not exist",
                     ops: &[Path(Fixed("ran"), Absent)],
                 },
@@ -852,7 +895,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "links::reports_from_ci::the_events_of_go_test",
-        line: 181,
+        line: 192,
         fingerprint: "b0f3391ebf46ffec",
         properties: &[],
         check: Steps(
@@ -863,7 +906,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("links-shop"))],
                 },
                 Step {
-                    line: 162,
+                    line: 173,
                     text: "- **GIVEN** the scenario names the test `TestCard`",
                     ops: &[
                         Aside(
@@ -879,7 +922,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 163,
+                    line: 174,
                     text: "- **AND** the config",
                     ops: &[
                         File(
@@ -889,7 +932,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 183,
+                    line: 194,
                     text: "- **GIVEN** a file `go.json` containing",
                     ops: &[
                         File(
@@ -901,7 +944,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 188,
+                    line: 199,
                     text: "- **WHEN** `spk conformance --json --test-report *.json` runs",
                     ops: &[
                         Run(
@@ -916,7 +959,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 189,
+                    line: 200,
                     text: "- **THEN** it exits `1` and the scenario is `skipped`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -931,7 +974,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "links::reports_from_ci::no_report_matches",
-        line: 191,
+        line: 202,
         fingerprint: "fe59ac34b502501d",
         properties: &[],
         check: Steps(
@@ -942,7 +985,7 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("links-shop"))],
                 },
                 Step {
-                    line: 162,
+                    line: 173,
                     text: "- **GIVEN** the scenario names the test `TestCard`",
                     ops: &[
                         Aside(
@@ -958,7 +1001,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 163,
+                    line: 174,
                     text: "- **AND** the config",
                     ops: &[
                         File(
@@ -968,7 +1011,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 193,
+                    line: 204,
                     text: "- **WHEN** `spk conformance --json --test-report *.xml` runs",
                     ops: &[
                         Run(
@@ -983,7 +1026,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 194,
+                    line: 205,
                     text: "- **THEN** it exits `2` and the one error is `no_test_report`",
                     ops: &[
                         Exits(Fixed("2")),

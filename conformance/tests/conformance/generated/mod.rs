@@ -17,7 +17,7 @@ pub static SUITE: Suite = Suite {
     folders: &["openspec/specs", "specs"],
     files: &["openspec/steps.md", "conformance.toml"],
     folder: "conformance/tests/conformance",
-    digest: "35e236ca3529e682",
+    digest: "f1de274382acc119",
     regenerate: "cargo xtask conformance",
     fixtures: "conformance/fixtures",
     timeout_ms: 30000,

@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 5bfcb45dc3aa157b
+// Digest of this part and its source: 8bb807bb5c8dd85f
 static PART_1: &[Item] = &[
     Item {
         id: "reports::junit::failed_and_unbound_items_are_failures",
@@ -731,9 +731,9 @@ static PART_1: &[Item] = &[
         ),
     },
     Item {
-        id: "reports::no_old_verdict::a_file_that_cannot_be_written_is_no_pass",
+        id: "reports::no_old_verdict::a_report_does_not_replace_a_spec",
         line: 121,
-        fingerprint: "ba0737fa0bac03bb",
+        fingerprint: "091f1c9264af89af",
         properties: &[],
         check: Steps(
             &[
@@ -749,6 +749,54 @@ static PART_1: &[Item] = &[
                 },
                 Step {
                     line: 123,
+                    text: "- **GIVEN** a file `openspec/specs/notes/spec.md` containing `# Notes`",
+                    ops: &[File(Fixed("openspec/specs/notes/spec.md"), Fixed("# Notes"))],
+                },
+                Step {
+                    line: 124,
+                    text: "- **WHEN** `spk conformance --junit openspec/specs/notes/spec.md` runs",
+                    ops: &[
+                        Run(
+                            &[
+                                Fixed("spk"),
+                                Fixed("conformance"),
+                                Fixed("--junit"),
+                                Fixed("openspec/specs/notes/spec.md"),
+                            ],
+                        ),
+                    ],
+                },
+                Step {
+                    line: 125,
+                    text: "- **THEN** it exits 2, stderr contains `is not a report`, and the workspace is unchanged",
+                    ops: &[
+                        Exits(Fixed("2")),
+                        Output(Stderr, Containing(Fixed("is not a report"))),
+                        Unchanged,
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "reports::no_old_verdict::a_file_that_cannot_be_written_is_no_pass",
+        line: 127,
+        fingerprint: "ba0737fa0bac03bb",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 10,
+                    text: "- **GIVEN** the fixture `reports-mixed`",
+                    ops: &[Fixture(Fixed("reports-mixed"))],
+                },
+                Step {
+                    line: 94,
+                    text: "- **GIVEN** a file `out/junit.xml` containing `all is well`",
+                    ops: &[File(Fixed("out/junit.xml"), Fixed("all is well"))],
+                },
+                Step {
+                    line: 129,
                     text: "- **WHEN** `spk conformance greeting --junit out/junit.xml --html out` runs",
                     ops: &[
                         Run(
@@ -765,7 +813,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 124,
+                    line: 130,
                     text: "- **THEN** it exits `2` and the XML holds `cannot write out`",
                     ops: &[
                         Exits(Fixed("2")),
@@ -780,7 +828,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reports::annotations::a_failure_is_annotated_at_its_step",
-        line: 135,
+        line: 141,
         fingerprint: "d6c7cb6ca99a0e83",
         properties: &[],
         check: Steps(
@@ -791,17 +839,17 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("reports-mixed"))],
                 },
                 Step {
-                    line: 133,
+                    line: 139,
                     text: "- **GIVEN** a job of GitHub Actions",
                     ops: &[Variable(Fixed("GITHUB_ACTIONS"), Fixed("true"))],
                 },
                 Step {
-                    line: 137,
+                    line: 143,
                     text: "- **WHEN** `spk conformance total` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("total")])],
                 },
                 Step {
-                    line: 138,
+                    line: 144,
                     text: "- **THEN** it exits `1` and stdout matches `(?m)^::error file=openspec/specs/shop/spec.md,line=35,title=failed%3A shop.*%0A.*13\\.00`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -820,7 +868,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reports::annotations::paths_start_at_the_repository",
-        line: 141,
+        line: 147,
         fingerprint: "a7c3c23bfdf89118",
         properties: &[],
         check: Steps(
@@ -831,12 +879,12 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("reports-mixed"))],
                 },
                 Step {
-                    line: 133,
+                    line: 139,
                     text: "- **GIVEN** a job of GitHub Actions",
                     ops: &[Variable(Fixed("GITHUB_ACTIONS"), Fixed("true"))],
                 },
                 Step {
-                    line: 143,
+                    line: 149,
                     text: "- **GIVEN** a directory `.git` and a file `app/openspec/specs/a/spec.md` containing `####Scenario: Cramped`",
                     ops: &[
                         Directory(Fixed(".git")),
@@ -847,17 +895,17 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 144,
+                    line: 150,
                     text: "- **AND** the working directory `app`",
                     ops: &[WorkingDirectory(Fixed("app"))],
                 },
                 Step {
-                    line: 145,
+                    line: 151,
                     text: "- **WHEN** `spk validate` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate")])],
                 },
                 Step {
-                    line: 146,
+                    line: 152,
                     text: "- **THEN** it exits `1` and stdout contains `::error file=app/openspec/specs/a/spec.md,line=1,`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -874,7 +922,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reports::annotations::the_envelope_keeps_stdout_to_itself",
-        line: 148,
+        line: 154,
         fingerprint: "a9fa66ad6dcd4ea6",
         properties: &[],
         check: Steps(
@@ -885,12 +933,12 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("reports-mixed"))],
                 },
                 Step {
-                    line: 133,
+                    line: 139,
                     text: "- **GIVEN** a job of GitHub Actions",
                     ops: &[Variable(Fixed("GITHUB_ACTIONS"), Fixed("true"))],
                 },
                 Step {
-                    line: 150,
+                    line: 156,
                     text: "- **GIVEN** the failing program prints `##[error]forged`",
                     ops: &[
                         Aside(
@@ -906,7 +954,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 151,
+                    line: 157,
                     text: "- **WHEN** `spk conformance total --json` runs",
                     ops: &[
                         Run(
@@ -920,7 +968,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 152,
+                    line: 158,
                     text: "- **THEN** it exits `1` and stderr contains `::error file=`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -928,7 +976,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 153,
+                    line: 159,
                     text: "- **AND** the JSON at `$.data.results[0].message` contains `##[error]forged`",
                     ops: &[
                         Json(
@@ -938,7 +986,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 154,
+                    line: 160,
                     text: "- **AND** stdout does not contain `##[`",
                     ops: &[Output(Stdout, Lacking(Fixed("##[")))],
                 },
@@ -947,7 +995,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reports::annotations::a_program_s_output_is_no_command",
-        line: 156,
+        line: 162,
         fingerprint: "56f67dfc7c492cbe",
         properties: &[],
         check: Steps(
@@ -958,12 +1006,12 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("reports-mixed"))],
                 },
                 Step {
-                    line: 133,
+                    line: 139,
                     text: "- **GIVEN** a job of GitHub Actions",
                     ops: &[Variable(Fixed("GITHUB_ACTIONS"), Fixed("true"))],
                 },
                 Step {
-                    line: 158,
+                    line: 164,
                     text: "- **GIVEN** the failing program prints `one\\n::warning::forged\\n##[warning]forged\\n`",
                     ops: &[
                         Aside(
@@ -984,12 +1032,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 159,
+                    line: 165,
                     text: "- **WHEN** `spk conformance total` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("total")])],
                 },
                 Step {
-                    line: 160,
+                    line: 166,
                     text: "- **THEN** it exits `1` and stdout contains `##\\[warning]forged`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -997,7 +1045,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 161,
+                    line: 167,
                     text: "- **AND** stdout does not match `(?m)^\\s*::warning|^[^:].*##\\[`",
                     ops: &[
                         Output(
@@ -1011,7 +1059,7 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "reports::annotations::elsewhere_there_are_none",
-        line: 163,
+        line: 169,
         fingerprint: "aad22cc89404ccfc",
         properties: &[],
         check: Steps(
@@ -1022,22 +1070,22 @@ static PART_1: &[Item] = &[
                     ops: &[Fixture(Fixed("reports-mixed"))],
                 },
                 Step {
-                    line: 133,
+                    line: 139,
                     text: "- **GIVEN** a job of GitHub Actions",
                     ops: &[Variable(Fixed("GITHUB_ACTIONS"), Fixed("true"))],
                 },
                 Step {
-                    line: 165,
+                    line: 171,
                     text: "- **GIVEN** the environment variable `GITHUB_ACTIONS` is `false`",
                     ops: &[Variable(Fixed("GITHUB_ACTIONS"), Fixed("false"))],
                 },
                 Step {
-                    line: 166,
+                    line: 172,
                     text: "- **WHEN** `spk conformance total` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("total")])],
                 },
                 Step {
-                    line: 167,
+                    line: 173,
                     text: "- **THEN** it exits `1` and stdout does not contain `::error`",
                     ops: &[Exits(Fixed("1")), Output(Stdout, Lacking(Fixed("::error")))],
                 },

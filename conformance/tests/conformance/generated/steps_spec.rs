@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 0fac47fad873277b
+// Digest of this part and its source: 02f54cfbbe17ec56
 static PART_1: &[Item] = &[
     Item {
         id: "steps::phrases_take_the_whole_step::phrases_are_joined::1",
@@ -441,14 +441,206 @@ static PART_1: &[Item] = &[
         ),
     },
     Item {
+        id: "steps::no_false_green::steps_that_would_check_nothing::7",
+        line: 49,
+        fingerprint: "3e66c496f269997b",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 51,
+                    text: "- **GIVEN** a scenario of",
+                    ops: &[
+                        File(
+                            Fixed("openspec/specs/demo/spec.md"),
+                            Fixed(
+                                "## Purpose\n## Requirements\n### Requirement: R\n#### Scenario: S\n- **WHEN** \"mkdir a\" runs\n- **THEN** no file matching \"a/\" exists\n\n\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 56,
+                    text: "- **WHEN** `spk conformance --json` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
+                },
+                Step {
+                    line: 57,
+                    text: "- **THEN** it exits 1 and that scenario is `unbound` because `<cause>`",
+                    ops: &[
+                        Exits(Fixed("1")),
+                        Json(
+                            Joined(
+                                &[
+                                    Written("$.data.results[?@.id == '"),
+                                    Value("demo::r::s"),
+                                    Written("'].verdict"),
+                                ],
+                            ),
+                            Equals(Fixed("unbound")),
+                        ),
+                        Json(
+                            Fixed("$.data.results[0].message"),
+                            Contains(Fixed("a glob matches files")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "steps::no_false_green::an_outline_with_no_examples",
+        line: 71,
+        fingerprint: "a5924a4f9f4e43f0",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 73,
+                    text: "- **GIVEN** a requirement holding",
+                    ops: &[
+                        File(
+                            Fixed("openspec/specs/demo/spec.md"),
+                            Fixed(
+                                "## Purpose\n## Requirements\n### Requirement: R\n#### Scenario Outline: S\n- **WHEN** `echo hi` runs\n- **THEN** stdout does not contain `<word>`\n\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 79,
+                    text: "- **WHEN** `spk conformance --json` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
+                },
+                Step {
+                    line: 80,
+                    text: "- **THEN** it exits 1 and that scenario is `unbound` because `no Examples table`",
+                    ops: &[
+                        Exits(Fixed("1")),
+                        Json(
+                            Joined(
+                                &[
+                                    Written("$.data.results[?@.id == '"),
+                                    Value("demo::r::s"),
+                                    Written("'].verdict"),
+                                ],
+                            ),
+                            Equals(Fixed("unbound")),
+                        ),
+                        Json(
+                            Fixed("$.data.results[0].message"),
+                            Contains(Fixed("no Examples table")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "steps::no_false_green::a_script_that_never_gets_to_the_program::1",
+        line: 82,
+        fingerprint: "ce5e7c6c694dcd4b",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 84,
+                    text: "- **GIVEN** a scenario of",
+                    ops: &[
+                        File(
+                            Fixed("openspec/specs/demo/spec.md"),
+                            Fixed(
+                                "## Purpose\n## Requirements\n### Requirement: R\n#### Scenario: S\n- **WHEN** this script runs\n  ```\n  # To do.\n  ```\n- **THEN** it exits non-zero\n\n\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 92,
+                    text: "- **WHEN** `spk conformance --json` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
+                },
+                Step {
+                    line: 93,
+                    text: "- **THEN** it exits 1 and that scenario is `<verdict>` because `<cause>`",
+                    ops: &[
+                        Exits(Fixed("1")),
+                        Json(
+                            Joined(
+                                &[
+                                    Written("$.data.results[?@.id == '"),
+                                    Value("demo::r::s"),
+                                    Written("'].verdict"),
+                                ],
+                            ),
+                            Equals(Fixed("unbound")),
+                        ),
+                        Json(
+                            Fixed("$.data.results[0].message"),
+                            Contains(Fixed("runs nothing")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "steps::no_false_green::a_script_that_never_gets_to_the_program::2",
+        line: 82,
+        fingerprint: "8978ca17e782e686",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 84,
+                    text: "- **GIVEN** a scenario of",
+                    ops: &[
+                        File(
+                            Fixed("openspec/specs/demo/spec.md"),
+                            Fixed(
+                                "## Purpose\n## Requirements\n### Requirement: R\n#### Scenario: S\n- **WHEN** this script runs\n  ```\n  if true; then\n  ```\n- **THEN** it exits non-zero\n\n\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 92,
+                    text: "- **WHEN** `spk conformance --json` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
+                },
+                Step {
+                    line: 93,
+                    text: "- **THEN** it exits 1 and that scenario is `<verdict>` because `<cause>`",
+                    ops: &[
+                        Exits(Fixed("1")),
+                        Json(
+                            Joined(
+                                &[
+                                    Written("$.data.results[?@.id == '"),
+                                    Value("demo::r::s"),
+                                    Written("'].verdict"),
+                                ],
+                            ),
+                            Equals(Fixed("failed")),
+                        ),
+                        Json(
+                            Fixed("$.data.results[0].message"),
+                            Contains(Fixed("syntax error")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
         id: "steps::no_false_green::steps_that_must_not_pass::1",
-        line: 70,
+        line: 102,
         fingerprint: "f7605c7ccb2186de",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 72,
+                    line: 104,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -460,12 +652,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 77,
+                    line: 109,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 78,
+                    line: 110,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -490,13 +682,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::2",
-        line: 70,
+        line: 102,
         fingerprint: "5bee9094c5186540",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 72,
+                    line: 104,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -508,12 +700,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 77,
+                    line: 109,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 78,
+                    line: 110,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -538,13 +730,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::3",
-        line: 70,
+        line: 102,
         fingerprint: "7f30b42723e8d7c9",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 72,
+                    line: 104,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -556,12 +748,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 77,
+                    line: 109,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 78,
+                    line: 110,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -586,13 +778,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::4",
-        line: 70,
+        line: 102,
         fingerprint: "cdaf4ad21efc7596",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 72,
+                    line: 104,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -604,12 +796,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 77,
+                    line: 109,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 78,
+                    line: 110,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -634,13 +826,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::5",
-        line: 70,
+        line: 102,
         fingerprint: "2e784ebce8630851",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 72,
+                    line: 104,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -652,12 +844,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 77,
+                    line: 109,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 78,
+                    line: 110,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -682,13 +874,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::6",
-        line: 70,
+        line: 102,
         fingerprint: "edae4bb7318153d4",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 72,
+                    line: 104,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -700,12 +892,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 77,
+                    line: 109,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 78,
+                    line: 110,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -730,13 +922,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::7",
-        line: 70,
+        line: 102,
         fingerprint: "d040958f00e0bb94",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 72,
+                    line: 104,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -748,12 +940,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 77,
+                    line: 109,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 78,
+                    line: 110,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -778,13 +970,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::set_up_after_the_last_command",
-        line: 92,
+        line: 124,
         fingerprint: "122534d1089cbe0d",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 94,
+                    line: 126,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -796,12 +988,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 100,
+                    line: 132,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 101,
+                    line: 133,
                     text: "- **THEN** it exits 1 with the error `late_set_up` at line 6 of `openspec/specs/demo/spec.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -824,13 +1016,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::set_up_that_continues_the_command_goes_before_it",
-        line: 103,
+        line: 135,
         fingerprint: "2ca66803da660bba",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 105,
+                    line: 137,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -842,12 +1034,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 111,
+                    line: 143,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 112,
+                    line: 144,
                     text: "- **THEN** that scenario is `passed`",
                     ops: &[
                         Json(
@@ -867,13 +1059,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::values::a_remembered_value_stays_text",
-        line: 118,
+        line: 150,
         fingerprint: "99c2b498359f28d2",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 120,
+                    line: 152,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -885,12 +1077,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 127,
+                    line: 159,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 128,
+                    line: 160,
                     text: "- **THEN** that scenario is `passed`",
                     ops: &[
                         Json(
@@ -910,13 +1102,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::values::a_misspelt_name",
-        line: 130,
+        line: 162,
         fingerprint: "802c42ebaf41168f",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 132,
+                    line: 164,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -928,12 +1120,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 138,
+                    line: 170,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 139,
+                    line: 171,
                     text: "- **THEN** it exits 1 and that scenario is `unbound` because `misspelt`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -958,13 +1150,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::a_project_s_own_phrases::a_check_s_own_command_does_not_replace_the_one_under_test",
-        line: 158,
+        line: 190,
         fingerprint: "b93af16573d68d5d",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 147,
+                    line: 179,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -976,7 +1168,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 160,
+                    line: 192,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -988,12 +1180,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 165,
+                    line: 197,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 166,
+                    line: 198,
                     text: "- **THEN** that scenario is `passed`",
                     ops: &[
                         Json(
@@ -1013,13 +1205,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::a_project_s_own_phrases::the_phrases_beside_a_spec_are_its_own",
-        line: 168,
+        line: 200,
         fingerprint: "43bddddf2dac455d",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 147,
+                    line: 179,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1031,7 +1223,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 170,
+                    line: 202,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -1043,7 +1235,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 175,
+                    line: 207,
                     text: "- **AND** `cp -R openspec/specs/demo openspec/specs/other` runs",
                     ops: &[
                         Run(
@@ -1057,7 +1249,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 176,
+                    line: 208,
                     text: "- **AND** a file `openspec/specs/demo/steps.md`",
                     ops: &[
                         File(
@@ -1069,12 +1261,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 181,
+                    line: 213,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 182,
+                    line: 214,
                     text: "- **THEN** it exits 1, that scenario is `passed` and the item `other::r::s` is `failed`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1105,13 +1297,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::a_project_s_own_phrases::two_best_readings",
-        line: 184,
+        line: 216,
         fingerprint: "3480a846c73c608d",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 147,
+                    line: 179,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1123,7 +1315,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 186,
+                    line: 218,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -1135,7 +1327,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 191,
+                    line: 223,
                     text: "- **AND** this script runs",
                     ops: &[
                         Script(
@@ -1147,12 +1339,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 195,
+                    line: 227,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 196,
+                    line: 228,
                     text: "- **THEN** it exits 1 with the error `ambiguous_step` at line 6 of `openspec/specs/demo/spec.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1171,7 +1363,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 198,
+                    line: 230,
                     text: "- `openspec/steps.md:5`",
                     ops: &[
                         Json(
@@ -1181,7 +1373,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 199,
+                    line: 231,
                     text: "- `openspec/steps.md:8`",
                     ops: &[
                         Json(
@@ -1195,13 +1387,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::a_project_s_own_phrases::listing_the_phrases",
-        line: 201,
+        line: 233,
         fingerprint: "bedf07e60b2d1fc8",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 147,
+                    line: 179,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1213,12 +1405,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 203,
+                    line: 235,
                     text: "- **WHEN** `spk steps` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("steps")])],
                 },
                 Step {
-                    line: 204,
+                    line: 236,
                     text: "- **THEN** stdout contains `the workspace is unchanged` and stdout matches `is listed +openspec/steps.md:5$`",
                     ops: &[
                         Output(Stdout, Containing(Fixed("the workspace is unchanged"))),
@@ -1233,13 +1425,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::bad_phrases::a_bad_phrase::1",
-        line: 210,
+        line: 242,
         fingerprint: "8156d0462f0c8a77",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 212,
+                    line: 244,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1251,7 +1443,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 219,
+                    line: 251,
                     text: "- **AND** a requirement holding",
                     ops: &[
                         File(
@@ -1263,12 +1455,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 223,
+                    line: 255,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 224,
+                    line: 256,
                     text: "- **THEN** it exits 1 with the error `<rule>` at line `<line>` of `openspec/steps.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1291,13 +1483,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::bad_phrases::a_bad_phrase::2",
-        line: 210,
+        line: 242,
         fingerprint: "30234e7964cd5138",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 212,
+                    line: 244,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1309,7 +1501,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 219,
+                    line: 251,
                     text: "- **AND** a requirement holding",
                     ops: &[
                         File(
@@ -1321,12 +1513,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 223,
+                    line: 255,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 224,
+                    line: 256,
                     text: "- **THEN** it exits 1 with the error `<rule>` at line `<line>` of `openspec/steps.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1349,25 +1541,25 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::bad_phrases::a_bad_phrase::3",
-        line: 210,
-        fingerprint: "7227e687249959b8",
+        line: 242,
+        fingerprint: "648f61eb4ef0b481",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 212,
+                    line: 244,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
                             Fixed("openspec/steps.md"),
                             Fixed(
-                                "## THEN all is well\n- it exits 0\n## THEN it ends\n- the sun shines\n",
+                                "## THEN all is well\n- it exits 0\n## THEN it ends\n- it exits 0, no file \"lock\"\n",
                             ),
                         ),
                     ],
                 },
                 Step {
-                    line: 219,
+                    line: 251,
                     text: "- **AND** a requirement holding",
                     ops: &[
                         File(
@@ -1379,12 +1571,70 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 223,
+                    line: 255,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 224,
+                    line: 256,
+                    text: "- **THEN** it exits 1 with the error `<rule>` at line `<line>` of `openspec/steps.md`",
+                    ops: &[
+                        Exits(Fixed("1")),
+                        Json(
+                            Fixed("$.data.diagnostics[?@.severity == 'error'].rule"),
+                            Equals(Fixed("late_set_up")),
+                        ),
+                        Json(
+                            Fixed("$.data.diagnostics[?@.severity == 'error'].line"),
+                            Equals(Fixed("3")),
+                        ),
+                        Json(
+                            Fixed("$.data.diagnostics[?@.severity == 'error'].path"),
+                            Equals(Fixed("openspec/steps.md")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "steps::bad_phrases::a_bad_phrase::4",
+        line: 242,
+        fingerprint: "7227e687249959b8",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 244,
+                    text: "- **GIVEN** the phrases",
+                    ops: &[
+                        File(
+                            Fixed("openspec/steps.md"),
+                            Fixed(
+                                "## THEN all is well\n- it exits 0\n## THEN it ends\n- the sun shines\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 251,
+                    text: "- **AND** a requirement holding",
+                    ops: &[
+                        File(
+                            Fixed("openspec/specs/demo/spec.md"),
+                            Fixed(
+                                "## Purpose\n## Requirements\n### Requirement: R\nIt SHALL work.\n\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 255,
+                    text: "- **WHEN** `spk validate --json` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
+                },
+                Step {
+                    line: 256,
                     text: "- **THEN** it exits 1 with the error `<rule>` at line `<line>` of `openspec/steps.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1406,14 +1656,14 @@ static PART_1: &[Item] = &[
         ),
     },
     Item {
-        id: "steps::bad_phrases::a_bad_phrase::4",
-        line: 210,
+        id: "steps::bad_phrases::a_bad_phrase::5",
+        line: 242,
         fingerprint: "89f6f4e6262bf73b",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 212,
+                    line: 244,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1425,7 +1675,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 219,
+                    line: 251,
                     text: "- **AND** a requirement holding",
                     ops: &[
                         File(
@@ -1437,12 +1687,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 223,
+                    line: 255,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 224,
+                    line: 256,
                     text: "- **THEN** it exits 1 with the error `<rule>` at line `<line>` of `openspec/steps.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1464,14 +1714,14 @@ static PART_1: &[Item] = &[
         ),
     },
     Item {
-        id: "steps::bad_phrases::a_bad_phrase::5",
-        line: 210,
+        id: "steps::bad_phrases::a_bad_phrase::6",
+        line: 242,
         fingerprint: "b54deb4c3de72cfa",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 212,
+                    line: 244,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1483,7 +1733,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 219,
+                    line: 251,
                     text: "- **AND** a requirement holding",
                     ops: &[
                         File(
@@ -1495,12 +1745,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 223,
+                    line: 255,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 224,
+                    line: 256,
                     text: "- **THEN** it exits 1 with the error `<rule>` at line `<line>` of `openspec/steps.md`",
                     ops: &[
                         Exits(Fixed("1")),
