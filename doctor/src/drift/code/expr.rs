@@ -30,21 +30,22 @@ pub(crate) struct Call<'a> {
     pub(crate) args: Vec<Expr<'a>>,
 }
 
+/// The kinds of node that are functions.
+pub(super) const FUNCTIONS: [&str; 10] = [
+    "function_item",
+    "closure_expression",
+    "function_definition",
+    "lambda",
+    "function_declaration",
+    "function_expression",
+    "arrow_function",
+    "method_definition",
+    "method_declaration",
+    "func_literal",
+];
+
 pub(super) fn is_function(node: Node) -> bool {
-    node.is_named()
-        && matches!(
-            node.kind(),
-            "function_item"
-                | "closure_expression"
-                | "function_definition"
-                | "lambda"
-                | "function_declaration"
-                | "function_expression"
-                | "arrow_function"
-                | "method_definition"
-                | "method_declaration"
-                | "func_literal"
-        )
+    node.is_named() && FUNCTIONS.contains(&node.kind())
 }
 
 impl<'a> Expr<'a> {
@@ -114,6 +115,21 @@ impl<'a> Expr<'a> {
         let inner = &calls[calls.partition_point(|call| call.start_byte() < self.node.start_byte())..];
         let inner = inner.iter().take_while(|call| call.start_byte() < self.node.end_byte());
         inner.filter_map(|&call| self.at(call).as_call()).collect()
+    }
+
+    /// The calls of `name` in this file. Few have its text, and only those are taken apart.
+    pub(crate) fn calls_of(self, name: &str) -> Vec<Call<'a>> {
+        let calls = self.module.outline().calls.iter().map(|&call| self.at(call));
+        calls
+            .filter(|it| it.text().contains(name))
+            .filter_map(Self::as_call)
+            .filter(|it| it.name == name)
+            .collect()
+    }
+
+    /// The Python functions of this file that have a decorator.
+    pub(crate) fn decorated_functions(self) -> Vec<Self> {
+        self.module.outline().decorated.iter().map(|&function| self.at(function)).collect()
     }
 
     pub(crate) fn as_call(self) -> Option<Call<'a>> {

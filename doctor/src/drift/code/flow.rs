@@ -211,7 +211,8 @@ impl<'a> Expr<'a> {
             modules.sort_by_key(|module| &module.file.path);
             modules.dedup_by_key(|module| &module.file.path);
         }
-        let calls = modules.into_iter().filter_map(|module| self.code.root_of(module)).flat_map(Self::calls);
+        let files = modules.into_iter().filter_map(|module| self.code.root_of(module));
+        let calls = files.flat_map(|file| if is_default { file.calls() } else { file.calls_of(name) });
         let could_be = |call: &Call| call.name == name || (is_default && call.receiver.is_none());
         calls.filter(|call| could_be(call) && call.callee.functions().contains(&self)).collect()
     }

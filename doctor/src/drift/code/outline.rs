@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::expr::is_function;
+use super::expr::{FUNCTIONS, is_function};
 use crate::drift::project::File;
 use crate::source::{Language, Syntax, children, descend};
 
@@ -13,6 +13,8 @@ use crate::source::{Language, Syntax, children, descend};
 pub(super) struct Outline<'a> {
     /// In source order.
     pub(super) calls: Vec<Node<'a>>,
+    /// The Python functions that have a decorator, in source order.
+    pub(super) decorated: Vec<Node<'a>>,
     /// In source order. What a script exports without a name is bound to `default`.
     pub(super) bindings: HashMap<&'a str, Vec<Binding<'a>>>,
     /// Methods, attributes of classes, and whatever is assigned to `something.name`.
@@ -55,12 +57,17 @@ impl<'a> Outline<'a> {
     pub(super) fn of(file: &File, syntax: &'a Syntax<'a>) -> Self {
         let mut reader = Reader { syntax, outline: Self::default(), scopes: Vec::new(), since: 0 };
         descend(syntax.root(), |node, ancestors| {
-            let is_wanted =
-                node.is_named() && !(node.kind() == "mod_item" && file.is_test_at(node.start_byte()));
-            if is_wanted && node.child_count() > 0 {
-                reader.visit(node, ancestors);
+            if node.child_count() == 0 || !node.is_named() {
+                return false;
             }
-            is_wanted && !matches!(node.kind(), "token_tree" | "jsx_element" | "string")
+            let kind = node.kind();
+            if matches!(kind, "token_tree" | "jsx_element" | "string")
+                || (kind == "mod_item" && file.is_test_at(node.start_byte()))
+            {
+                return false;
+            }
+            reader.visit(node, kind, ancestors);
+            true
         });
         reader.outline
     }
@@ -83,16 +90,19 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn visit(&mut self, node: Node<'a>, ancestors: &[Node<'a>]) {
+    fn visit(&mut self, node: Node<'a>, kind: &str, ancestors: &[Node<'a>]) {
         while self.scopes.pop_if(|scope| scope.end <= node.start_byte()).is_some() {}
         self.since = node.end_byte();
         let field = |name| node.child_by_field_name(name);
         let is_python = self.syntax.language == Language::Python;
         let in_class = || ancestors.iter().rev().take(3).any(|outer| outer.kind() == "class_definition");
-        match node.kind() {
+        match kind {
             "call" | "call_expression" | "new_expression" => self.outline.calls.push(node),
             "block" | "statement_block" | "declaration_list" if !is_python => {
                 self.scopes.push(node.byte_range())
+            }
+            "decorated_definition" => {
+                self.outline.decorated.extend(field("definition").filter(|&it| is_function(it)))
             }
             "assignment" if in_class() => self.add_member(field("left"), field("right")),
             "assignment" => self.declare(field("left"), field("right")),
@@ -116,8 +126,8 @@ impl<'a> Reader<'a> {
             | "export_statement" => {
                 self.read_import(node);
             }
-            _ if is_function(node) => {
-                if node.kind().starts_with("method") || (is_python && in_class()) {
+            _ if FUNCTIONS.contains(&kind) => {
+                if kind.starts_with("method") || (is_python && in_class()) {
                     self.add_member(field("name"), Some(node));
                 } else {
                     self.declare(field("name"), Some(node));

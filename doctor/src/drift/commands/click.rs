@@ -17,10 +17,10 @@ pub(super) fn read<'a>(code: &'a Code<'a>, commands: &mut Commands<'a>) {
     for file in code.files(Language::Python, |file| {
         regex!(r"@[0-9A-Za-z_.]*(?:command|group)(?-u:\b)|\.add_command\(").is_match(&file.text)
     }) {
-        for function in file.descendants(&["function_definition"]) {
+        for function in file.decorated_functions() {
             read_function(function, commands);
         }
-        for call in file.calls().into_iter().filter(|call| call.name == "add_command") {
+        for call in file.calls_of("add_command") {
             let (Some(group), Some(added)) = (call.receiver, call.arg(0)) else { continue };
             let children = added.origins(is_command);
             commands.add_children(&group.origins(is_command), &children);
@@ -98,6 +98,10 @@ fn flags_added_by(decorator: Expr) -> Vec<String> {
     let mut flags = Vec::new();
     let mut is_opaque = regex!("(?i-u)opt|flag|param").is_match(start.text());
     for source in start.origins(|expr| is_option(expr) || expr.is_function()) {
+        if !regex!("(?i-u)opt|flag|param").is_match(source.text()) {
+            is_opaque = false;
+            continue;
+        }
         // One such decorator may apply others.
         let (mut open, mut seen, mut options) = (vec![source], HashSet::from([source]), Vec::new());
         while let Some(source) = open.pop() {

@@ -76,9 +76,11 @@ pub(super) fn find(path: &str, text: &str) -> Passages {
     let mut at = 0;
     // Where the last piece of code ended, comments aside.
     let mut code_end = 0;
-    while let Some(step) = text.as_bytes()[at..].iter().position(|byte| b"/#-<\"'`".contains(byte)) {
-        if !text[at..at + step].trim_end().is_empty() {
-            code_end = at + text[at..at + step].trim_end().len();
+    let may_open = |byte: &u8| matches!(byte, b'/' | b'#' | b'-' | b'<' | b'"' | b'\'' | b'`');
+    while let Some(step) = text.as_bytes()[at..].iter().position(may_open) {
+        let code = text[at..at + step].trim_ascii_end();
+        if !code.is_empty() {
+            code_end = at + code.len();
         }
         at += step;
         let (before, rest) = text.split_at(at);
