@@ -111,3 +111,42 @@ fn a_handler_may_be_wrapped_where_it_is_defined() {
     let app = "const app = require('express')();\nconst show = caught((req, res) => res.json({ id }));\napp.get('/a', show);";
     check(&[("app.js", app)], &[("GET /a → {name}", "GET /a DRIFT")]);
 }
+
+#[test]
+fn a_known_route_casts_no_doubt_on_another() {
+    let app = "app = FastAPI()\nloose = APIRouter()\n@loose.get('')\ndef a(): ...\n\
+               @app.get('/health')\ndef b(): ...\n";
+    check(&[("a.py", app)], &[("GET /api/health", "GET /api/health MISSING"), ("", "GET /health EXTRA")]);
+}
+
+#[test]
+fn a_path_that_is_given_a_handler_is_not_missing() {
+    let app = ("app.js", "const app = require('express')();\napp.get('/up', up);\n");
+    for (source, verdict) in [
+        ("export const add = ({ app }) => app.get('/api/a', show);", "UNCHECKED"),
+        ("export const add = (it) => it.get('/a', (req, res) => {});", "UNCHECKED"),
+        ("export default [{ path: '/api/a', handler }];", "UNCHECKED"),
+        ("axios.get('/api/a', { params });\nrouter.push('/api/a');", "MISSING"),
+    ] {
+        let expected = format!("GET /api/a {verdict}");
+        check(&[app, ("more.js", source)], &[("GET /up", "GET /up MATCH"), ("GET /api/a", &expected)]);
+    }
+}
+
+#[test]
+fn a_router_may_be_of_the_projects_own_class_or_mounted_unseen() {
+    let app = "app = FastAPI()\nclass MyRouter(APIRouter): ...\nusers = MyRouter(prefix='/users')\n\
+               @users.get('/me')\ndef me(): ...\napp.include_router(users, prefix='/v1')\n";
+    check(&[("a.py", app)], &[("GET /v1/users/me", "GET /v1/users/me MATCH")]);
+    let loose = "from fastapi import APIRouter\nr = APIRouter()\n@r.get('/me')\ndef me(): ...\nApp().include_router(load(), prefix='/v1')\n";
+    check(&[("a.py", loose)], &[("GET /v1/me", "GET /v1/me UNCHECKED"), ("", "GET /me EXTRA")]);
+}
+
+#[test]
+fn keys_may_be_sent_by_a_helper() {
+    for (helper, verdict) in [("sendUser", "MATCH"), ("sendError", "DRIFT")] {
+        let app =
+            format!("require('express')().get('/a', (req, res) => x ? res.json({{}}) : {helper}(res));");
+        check(&[("app.js", &app)], &[("GET /a → {id}", &format!("GET /a {verdict}"))]);
+    }
+}

@@ -89,6 +89,7 @@ fn the_programs_name_may_be_left_out() {
         ("- cmd: `show --all`", "show"),
         ("- cmd: `show`\n- cmd: `load`\n- cmd: `purge`", "purge"),
         ("- cmd: `show`\n- cmd: `load`\n- cmd: `make`", ""),
+        ("| command | prints |\n|-|-|\n| `show` | `json` |\n| `load` | |\n| `show --json` | |", ""),
     ]);
 }
 

@@ -27,7 +27,12 @@ fn each_way_to_read_a_variable_is_seen() {
         ("a.py", "k = typer.Option(envvar=['API_KEY'])"),
         ("a.py", "class B(BaseSettings):\n    env_prefix = 'API_'\nclass C(B):\n    key: str\n"),
         ("a.ts", "createEnv({ server: { API_KEY: z.string() }, from: process.env });"),
-        ("a.bats", r#"load "${API_KEY}/a""#),
+        ("a.ts", "import { API_KEY, MORE } from '$env/static/private';"),
+        ("a.py", "class Dev(AppSettings):\n    api_key: str\n"),
+        (
+            "a.rs",
+            "use clap::Parser;\nstruct A {\n#[arg(\n    aliases = [\"k\"],\n    env,\n)]\n/// It.\napi_key: String }",
+        ),
         ("run.sh", r#"curl -H "${API_KEY:?}""#),
         ("bin/run", "#!/bin/sh\necho $API_KEY"),
     ] {
@@ -176,4 +181,22 @@ fn a_library_reads_only_its_own_variables() {
     ] {
         check(&[("a.py", "import openai")], &[(&format!("- env: {name}"), &format!("{name} {verdict}"))]);
     }
+}
+
+#[test]
+fn a_test_that_sets_a_variable_does_not_stand_in_for_the_code() {
+    let test = ("a.test.js", "const old = process.env.A_KEY;\nprocess.env.A_KEY = 'x';\n");
+    check(&[test], &[("- env: A_KEY", "A_KEY MISSING")]);
+}
+
+#[test]
+fn a_name_among_variables_is_one() {
+    let files = [("a.py", "os.getenv('HOST'), os.getenv('PORT')"), ("Dockerfile", "ENV DEVICE=cpu")];
+    check(&files, &[("- `HOST`, `PORT`, `DEVICE`", "HOST MATCH; PORT MATCH; DEVICE MISSING")]);
+}
+
+#[test]
+fn a_template_may_take_a_variable() {
+    let files = [("site.conf.template", "listen ${PORT};"), ("tools.json", r#"{"A_KEY": "${A_KEY}"}"#)];
+    check(&files, &[("- env: PORT, A_KEY", "PORT UNCHECKED; A_KEY MISSING")]);
 }

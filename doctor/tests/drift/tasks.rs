@@ -13,6 +13,7 @@ const FILES: &[(&str, &str)] = &[
         "cp a \"$HOME/.app/keys.json\"\nesbuild --outfile=www/app.js\nls > list.txt\nlint -c \"$ROOT/lint.yml\"\n",
     ),
     ("out/kept.ts", ""),
+    ("package.json", r#"{"main": "server.js", "dependencies": {"plotly.js": "^2"}}"#),
     ("tests/a.bats", "load \"${LIB_PATH}/assert/load.bash\"\nload \"$LIB/out/own.bash\"\n"),
 ];
 
@@ -192,4 +193,28 @@ fn data_among_tracked_files_of_its_kind_is_the_projects() {
     let files = [("a.py", "read('prompts/b.md', '.tool/b.md')"), ("prompts/a.md", ""), (".tool/a.md", "")];
     let spec = "## §T\nT1|x|add prompts/b.md\nT2|x|keep it in .tool/b.md\n";
     Project::new(spec, &files).expect(&["T1 STALE", "T2 DONE"]);
+}
+
+#[test]
+fn a_file_is_given_up_in_many_words() {
+    check(
+        &[
+            "purge `a.py`, `b.py`",
+            "clean up unused `a.py`",
+            "use guard.ts instead of `a.py`",
+            "`a.py` renamed to `guard.ts`",
+            "`a.py` => `guard.ts`",
+            "draw it with Plotly.js",
+        ],
+        "DONE",
+    );
+    check(
+        &[
+            "add delete button to `List.tsx`",
+            "`a.py` moved from `guard.ts`",
+            "add `app/(shop)/page.tsx`",
+            "add server.js",
+        ],
+        "STALE",
+    );
 }

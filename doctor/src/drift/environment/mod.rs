@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-pub(crate) use indirect::{computed_read, is_read_indirectly, spelled_in_parts};
+pub(crate) use indirect::{computed_read, is_read_indirectly, spelled_in_parts, templated};
 
 use super::brackets;
 use super::project::{File, Mention, Project, Role};
@@ -44,9 +44,20 @@ pub(crate) fn is_read_at(mention: Mention) -> bool {
     let is_passed_on = before.trim_end_matches('"').ends_with(".env(")
         && !mention.after.starts_with("\")")
         && !mention.after.starts_with("')");
-    let is_looked_for =
-        || regex!(r#"^["'] (?:not )?in (?:os\.environ|process\.env)"#).is_match(mention.after);
+    let is_looked_for = || {
+        regex!(r#"^["'] (?:not )?in (?:os\.environ|process\.env)|\} from ["'](?:\$env/|astro:env)"#)
+            .is_match(mention.after)
+    };
     !is_assigned(mention) && !is_passed_on && (reader.is_match(before) || is_looked_for())
+}
+
+/// Where a test reads `name`. One that sets it as well does so for the code, and only looks in order to put it back.
+pub(crate) fn read_by_tests<'a>(project: &'a Project, name: &str) -> Option<Mention<'a>> {
+    let is_set = |it: Mention| {
+        is_assigned(it) || regex!(r#"(?i-u:(?:set|stub)_?(?:env|var))\(["']$"#).is_match(it.before)
+    };
+    let uses: Vec<Mention> = project.mentions_anywhere(name).filter(|it| it.file.is_test).collect();
+    uses.iter().copied().find(|&it| is_read_at(it)).filter(|_| !uses.iter().copied().any(is_set))
 }
 
 fn is_assigned(mention: Mention) -> bool {
@@ -91,22 +102,30 @@ fn reads_in_source(file: &File) -> Vec<Read<'_>> {
             }
         }
         Role::Source(Language::Rust) if file.text.contains("clap") => {
-            let fields = regex!(
-                r"#\[(?:arg|clap)\((?:[^\]]*[, ])?env *[,)][^\]]*\]\s*(?:pub(?:\([a-z]+\))? )?([0-9a-z_]+):"
-            )
-            .captures_iter(&file.text);
-            reads.extend(
-                fields
-                    .filter_map(|it| it.get(1))
-                    .map(|field| read(field.as_str().to_uppercase(), field.start())),
-            );
+            let lists = regex!(r"#\[(?:arg|clap)\(").find_iter(&file.text);
+            let lists = lists.filter_map(|start| brackets::group(&file.text[start.end() - 1..]));
+            let field = regex!(r"^\](?:\s*(?://|#\[).*)*\s*(?:pub(?:\([a-z]+\))? )?([0-9a-z_]+):");
+            for (_, rest) in lists.filter(|(list, _)| brackets::split(list, ',').contains(&"env")) {
+                let name = field.captures(rest).and_then(|it| it.get(1));
+                reads.extend(
+                    name.map(|it| {
+                        read(it.as_str().to_uppercase(), file.text.len() - rest.len() + it.start())
+                    }),
+                );
+            }
         }
-        Role::Source(Language::Python) if file.text.contains("BaseSettings") => {
+        Role::Source(Language::Python) if file.text.contains("BaseSettings") || extends_settings(file) => {
             reads.extend(settings_fields(&file.text).into_iter().map(|(name, offset)| read(name, offset)));
         }
         _ => {}
     }
     reads
+}
+
+/// Whether a file has a class that extends the settings of another.
+fn extends_settings(file: &File) -> bool {
+    regex!(r"(?m)^class [0-9A-Za-z_]+\([0-9A-Za-z_]*Settings\):").is_match(&file.text)
+        && !file.text.contains("BaseSettings")
 }
 
 /// The variable behind each field of a pydantic `BaseSettings` class.

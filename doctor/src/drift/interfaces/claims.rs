@@ -23,6 +23,8 @@ pub(super) struct Claim<'a> {
     pub(super) is_labelled: bool,
     /// Whether the line has no label at all.
     pub(super) is_unlabelled: bool,
+    /// The heading, table header or parent bullet that it stands under, or nothing.
+    pub(super) topic: &'a str,
     /// The line's label, and the words between that and the line's first name.
     pub(super) lead: [&'a str; 2],
     /// Whether it stands in a code span.
@@ -34,8 +36,8 @@ pub(super) struct Claim<'a> {
 pub(super) enum Thing<'a> {
     Route(ListedRoute<'a>),
     Command(Usage<'a>),
-    /// A flag that follows no command, and the heading or parent bullet that it stands under.
-    Flag(&'a str, &'a str),
+    /// A flag that follows no command.
+    Flag(&'a str),
     Function(Signature<'a>),
     Variable(&'a str),
     File(&'a str),
@@ -143,10 +145,13 @@ fn read_clause<'a>(
             let is_explained = piece.text.ends_with("()") && after.starts_with(" = ") && !claim.is_labelled;
             // A few bare words are a command only if the code has such a program.
             let is_wordy = !piece.is_code && !claim.is_labelled && matches!(claim.thing, Thing::Command(_));
+            // After the first name, a lone word is as likely a value.
+            let is_lone = first > 0 && matches!(claim.thing, Thing::Command(_)) && !piece.text.contains(' ');
             claim.is_unlabelled = label.is_empty();
             claim.is_firm = !in_brackets
                 && (is_listing || is_subject || is_declared)
                 && !is_explained
+                && !is_lone
                 && !claim.thing.is_out_of_place(kind, if label.is_empty() { line.topic } else { label })
                 && kind != Some(Kind::Remark);
             claim.may_be_prose = is_wordy;
@@ -198,7 +203,7 @@ impl Thing<'_> {
     /// Whether `label` shows that it only has the form: `css: --accent` is no flag, `table: users(id)` no function.
     fn is_out_of_place(&self, kind: Option<Kind>, label: &str) -> bool {
         match self {
-            Self::Flag(..) => {
+            Self::Flag(_) => {
                 kind != Some(Kind::Command) && !regex!("^$|`|(?i-u:flag|opt|arg|global)").is_match(label)
             }
             Self::Function(listed) => kind == Some(Kind::Data) && !listed.is_declaration,

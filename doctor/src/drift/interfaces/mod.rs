@@ -1,14 +1,11 @@
 //! Compares the things that §I names with those that the code has.
 
 mod address;
-mod ambient;
-mod by_hand;
 mod claims;
 mod commands;
 mod files;
 mod functions;
 mod label;
-mod manifests;
 mod pieces;
 mod reader;
 mod routes;
@@ -54,7 +51,7 @@ pub(super) fn check(spec: &Spec, project: &Project) -> Vec<Finding> {
         Thing::Variable(name) => Some((name.to_string(), variables.judge(name, claim))),
         Thing::File(path) => Some((path.to_string(), files::judge(project, path, claim))),
         Thing::Foreign(text, why) => Some((text.to_string(), Verdict::Unchecked.because(*why))),
-        Thing::Route(_) | Thing::Command(_) | Thing::Flag(..) => None,
+        Thing::Route(_) | Thing::Command(_) | Thing::Flag(_) => None,
     });
     let mut by_text = by_text.collect::<Vec<_>>().into_iter();
     let mut findings = Findings::default();
@@ -64,8 +61,8 @@ pub(super) fn check(spec: &Spec, project: &Project) -> Vec<Finding> {
         for (claim, by_text) in claims.iter().zip(by_text.by_ref()) {
             let by_syntax = || match &claim.thing {
                 Thing::Route(route) => Some(routes.judge(route, claim)),
-                Thing::Command(usage) => Some(commands.judge(usage)),
-                Thing::Flag(flag, topic) => Some(commands.judge_flag(flag, topic)),
+                Thing::Command(usage) => Some(commands.judge(usage, claim.is_in_code)),
+                Thing::Flag(flag) => Some(commands.judge_flag(flag, claim.topic)),
                 _ => None,
             };
             let Some((id, judgement)) = by_text.or_else(by_syntax) else { continue };

@@ -33,6 +33,7 @@ impl<'a> Reader<'a> {
             is_optional: false,
             is_labelled,
             is_unlabelled: false,
+            topic: self.topic,
             lead: ["", ""],
             is_in_code: false,
             may_be_prose: false,
@@ -134,7 +135,7 @@ impl<'a> Reader<'a> {
         match self.claims.last_mut().map(|claim| &mut claim.thing) {
             Some(Thing::Command(usage)) if is_listing => usage.add_flags(flags),
             Some(Thing::Command(_)) => {}
-            _ => flags.into_iter().for_each(|flag| self.push(Thing::Flag(flag, self.topic), &[])),
+            _ => flags.into_iter().for_each(|flag| self.push(Thing::Flag(flag), &[])),
         }
     }
 }

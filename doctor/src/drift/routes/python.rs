@@ -64,7 +64,12 @@ pub(super) fn read<'a>(code: &'a Code<'a>, table: &mut Table<'a>) {
 }
 
 fn is_router(expr: Expr) -> bool {
+    let extends_one =
+        |class: Expr| class.field("superclasses").is_some_and(|bases| bases.text().contains("APIRouter"));
+    let is_own_kind =
+        |call: Call| call.name.ends_with("Router") && !call.callee.origins(extends_one).is_empty();
     expr.is_call_of(&["FastAPI", "APIRouter", "Flask", "Blueprint"])
+        || expr.as_call().is_some_and(is_own_kind)
 }
 
 fn prefix_of(call: &Call) -> Option<Vec<String>> {

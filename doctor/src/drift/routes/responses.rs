@@ -24,6 +24,7 @@ impl<'a> Response<'a> {
             handlers.into_iter().map(|it| wrapped(it).unwrap_or(it)).filter(|it| it.is_function());
         let mut response = Self { keys: Vec::new(), is_open: false, at: None };
         for function in functions {
+            response.is_open |= function.calls().iter().any(sends_unseen);
             for payload in payloads(function) {
                 response.add(payload, function);
             }
@@ -71,6 +72,14 @@ fn payloads(function: Expr<'_>) -> Vec<Expr<'_>> {
         .filter(|&(sent, payload)| succeeds(sent, payload))
         .map(|(_, payload)| payload)
         .collect()
+}
+
+/// Whether a script hands its response to a helper, other than one for errors, or writes it as text.
+fn sends_unseen(call: &Call) -> bool {
+    let is_response = |expr: &Expr| expr.language() == Language::Script && expr.text() == "res";
+    let is_written =
+        matches!(call.name, "end" | "write") && call.arg(0).is_some_and(|it| it.text().starts_with("JSON."));
+    is_written || (call.args.iter().any(is_response) && !regex!("(?i-u)err|fail").is_match(call.name))
 }
 
 fn sends_json(call: &Call) -> bool {

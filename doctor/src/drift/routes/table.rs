@@ -14,8 +14,8 @@ const MAX_PREFIXES: usize = 64;
 #[derive(Default)]
 pub(super) struct Table<'a> {
     routes: Vec<(Expr<'a>, Route<'a>)>,
-    /// For each router, those that it is mounted in, with the prefix.
-    mounts: HashMap<Expr<'a>, Vec<(Expr<'a>, String)>>,
+    /// For each router, those that it is mounted in, with the prefix and the call that does it.
+    mounts: HashMap<Expr<'a>, Vec<(Expr<'a>, String, Expr<'a>)>>,
     own_prefixes: HashMap<Expr<'a>, Vec<String>>,
     /// Routers that are served themselves, in frameworks that tell those from the rest.
     applications: HashSet<Expr<'a>>,
@@ -49,7 +49,7 @@ impl<'a> Table<'a> {
         for &child in children {
             let parents = parents.iter().filter(|&&parent| parent != child);
             let mounts =
-                parents.flat_map(|&parent| prefixes.iter().map(move |prefix| (parent, prefix.clone())));
+                parents.flat_map(|&parent| prefixes.iter().map(move |prefix| (parent, prefix.clone(), at)));
             self.mounts.entry(child).or_default().extend(mounts);
         }
     }
@@ -105,7 +105,12 @@ impl<'a> Table<'a> {
         }
         known.insert(router, Vec::new());
         let mut outer = Vec::new();
-        for (parent, mount) in self.mounts.get(&router).into_iter().flatten() {
+        let mounts = self.mounts.get(&router).map_or(&[][..], Vec::as_slice);
+        for (parent, mount, at) in mounts {
+            // A router that is mounted at the root, or else under a base that users may set, is known without it.
+            if mount == UNKNOWN && mounts.iter().any(|it| it.0 == *parent && it.1.is_empty() && it.2 != *at) {
+                continue;
+            }
             let prefixes = self.prefixes(*parent, known, depth + 1).into_iter();
             outer.extend(prefixes.map(|(prefix, is_adrift)| (joined(&prefix, mount), is_adrift)));
         }

@@ -1,6 +1,6 @@
 //! Signs that a file which a task names lives outside the tree: on a user's machine, in a build, in another repository.
 
-use crate::drift::project::{Project, Role, extension_of, folder_of, is_among, name_of};
+use crate::drift::project::{Mention, Project, Role, extension_of, folder_of, is_among, name_of};
 
 const BUILD_FOLDERS: &str = "dist build out target result coverage node_modules _site _build .next";
 
@@ -8,6 +8,7 @@ pub(super) fn is_elsewhere(path: &str, spec: &str, project: &Project) -> bool {
     is_a_users(path, spec, project)
         || is_built(path, project)
         || is_a_librarys(path, project)
+        || is_a_dependency(path, project)
         || is_another_repositorys(path, spec, project)
 }
 
@@ -37,6 +38,16 @@ fn is_a_librarys(path: &str, project: &Project) -> bool {
     let place = regex!(r#"\$\{?[A-Z_]*(?:LIB|PREFIX|HOME)[A-Z_]*[}"]*/(?:[^ "']*/)?([^ "'/]+)/$"#);
     let mut folders = project.mentions_anywhere(path).filter_map(|it| place.captures(it.before));
     folders.any(|folder| project.under(&folder[1]).next().is_none())
+}
+
+/// Whether it is the name of a package that the project depends on, as `Stripe.js` is.
+fn is_a_dependency(path: &str, project: &Project) -> bool {
+    let is_package = |it: Mention| {
+        name_of(&it.file.path) == "package.json"
+            && regex!(r#"^(?:[.-]js)?": "[~^0-9]"#).is_match(it.after)
+            && it.before.ends_with(['"', '/'])
+    };
+    path.strip_suffix(".js").is_some_and(|stem| project.mentions(&stem.to_lowercase()).any(is_package))
 }
 
 /// Whether its path starts with a name that is no folder here, and that the spec gives to a repository.

@@ -24,11 +24,13 @@ pub(super) enum Cue {
 
 const REMOVING: &str = "remove removes removed removing removal delete deletes deleted deleting drop drops dropped \
                         dropping move moves moved moving rename renames renamed renaming replace replaces replaced \
-                        replacing rm retire retired supersede supersedes superseding";
+                        replacing rm retire retired supersede supersedes superseding kill purge prune \
+                        eliminate rid untrack gitignore deprecate";
 /// These take away what they start from, and leave what follows their preposition.
-const RESHAPING: &str = "migrate convert split merge fold";
+const RESHAPING: &str = "migrate convert split merge fold consolidate";
 const PLACING: &str = "in ∈ @ at inside to into with w/";
-const DENYING: &str = "no not without never was formerly old legacy former ⊥";
+const DENYING: &str = "no not without never was formerly old legacy former ⊥ than swap inline archive revert avoid ignore \
+                       unused stale dead obsolete";
 const MAKING: &str = "add adds added create creates created write writes wrote new";
 const CITING: &str = "ref refs see per from like mirror mirrors mirroring upstream cf e.g eg vs against port ← cite \
                       citing cites uses";
@@ -39,7 +41,8 @@ const EMITTING: &str = "output outputs emit emits export exports generates produ
 pub(super) fn names_in(task: &str) -> Vec<Name<'_>> {
     let mut names = Vec::new();
     let mut reading = Reading { cue: Cue::Made, previous: "", is_reshaping: false };
-    for found in regex!(r#"[^ \t\n`"'(),;|=+&→—…⊥←]+|[;|⊥←]"#).find_iter(task) {
+    for found in regex!(r#"(?:/\([a-z-]+\)|[^ \t\n`"'(),;|=+&→—…⊥←])+|[;|⊥←]"#).find_iter(task)
+    {
         let word = found.as_str().trim_end_matches(['.', ':', '!', '?']);
         let word = word.strip_prefix("**").and_then(|bold| bold.strip_suffix("**")).unwrap_or(word);
         let (before, after) = (&task[..found.start()], &task[found.end()..]);
@@ -70,7 +73,8 @@ impl<'a> Reading<'a> {
         let previous = self.previous.to_lowercase();
         // An arrow may also lead to what the file does.
         let is_gone = regex!(
-            r"^[`) ]*(?:(?:→|->) *`?[0-9A-Za-z_.-]*(?:/|\.[a-z])|(?:is |was )?(?:removed|deleted|dropped|gone))"
+            r"^[`) ]*(?:(?:→|->|=>) *`?[0-9A-Za-z_.-]*(?:/|\.[a-z])"
+            r"|(?:is |was )?(?:removed|deleted|dropped|gone|(?:renamed|moved|merged) (?:in)?to |replaced by|no longer needed))"
         )
         .is_match(after);
         let is_a_place =
@@ -82,7 +86,8 @@ impl<'a> Reading<'a> {
             && !word.contains('/')
             && before.matches('(').count() > before.matches(')').count();
         let is_struck_out = before.matches("~~").count() % 2 == 1 && after.contains("~~");
-        if is_gone || is_among(&previous, DENYING) {
+        let is_given_up = regex!(r"(?:instead of|switch(?:ed)? from) `?$").is_match(before);
+        if is_gone || is_given_up || is_among(&previous, DENYING) {
             Cue::Removed
         } else if self.cue == Cue::Removed {
             if is_a_place { Cue::Touched } else { Cue::Removed }
@@ -102,8 +107,9 @@ impl<'a> Reading<'a> {
     fn pass(&mut self, word: &'a str) {
         let lower = word.to_lowercase();
         let is_making = is_among(&lower, MAKING) && !is_among(self.previous, "with by a the to");
-        // In capitals it is a route's method.
-        if is_among(&lower, REMOVING) && word != "DELETE" {
+        // In capitals it is a route's method, and in "add delete button" a feature.
+        let is_a_name = word == "DELETE" || is_among(&self.previous.to_lowercase(), "add adds drag");
+        if is_among(&lower, REMOVING) && !is_a_name {
             (self.cue, self.is_reshaping) = (Cue::Removed, false);
         } else if is_among(&lower, RESHAPING) && self.cue != Cue::Removed {
             (self.cue, self.is_reshaping) = (Cue::Removed, true);

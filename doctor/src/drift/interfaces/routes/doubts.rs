@@ -12,7 +12,8 @@ use crate::drift::{Place, Verdict};
 use crate::source::Language;
 
 /// Paths that a library adds by itself, and a word that shows it is used.
-const SERVED_BY_LIBRARIES: [(&str, &str); 7] = [
+const SERVED_BY_LIBRARIES: [(&str, &str); 8] = [
+    ("/mcp", "FastApiMCP"),
     ("/metrics", "prometheus_f"),
     ("/metrics", "start_http_server("),
     ("/metrics", "actix_web_prom"),
@@ -53,10 +54,24 @@ impl<'c, 'a> Absent<'c, 'a> {
                 || self.word.is_some_and(|word| route.place.path.contains(word))
         };
         let may_route_it = |it: &Mention| {
-            let is_server =
-                || regex!(r"express|[fF]ast(?:api|API)|[fF]lask|axum|actix|net/http").is_match(&it.file.text);
+            // In another file, a word with no slash is more likely a key.
+            let is_server = || {
+                has_a_slash(it)
+                    && regex!(r"express|[fF]ast(?:api|API)|[fF]lask|axum|actix|net/http")
+                        .is_match(&it.file.text)
+            };
             let is_computed = candidates.iter().any(|route| route.place.path == it.file.path || is_server());
-            is_part_of(it, &self.path) && (is_computed || is_routed_otherwise(it))
+            // The path of a route that is known says nothing about those that are not. It may be wrapped.
+            let declares_a_route = || {
+                let Place { path, line } = it.place();
+                let above = (it.before.trim_start().starts_with(['"', '\'']) && line > 1).then(|| line - 1);
+                let below = it.after.ends_with(')').then_some(line + 1);
+                let mut lines = [Some(line), above, below].into_iter().flatten();
+                lines.any(|line| self.comparison.declared.contains(&Place { path: path.clone(), line }))
+            };
+            is_part_of(it, &self.path)
+                && (is_routed_otherwise(it)
+                    || ((is_computed || is_given_a_handler(it)) && !declares_a_route()))
         };
         if let Some(route) = candidates.iter().find(is_likely) {
             unchecked("it may be this route, whose path is partly computed", Some(route.place.clone()))
@@ -161,6 +176,25 @@ fn is_part_of(mention: &Mention, path: &[Segment]) -> bool {
     path.contains(&Segment::Any) || stretches.any(|stretch| stretch.iter().zip(&part).all(fits))
 }
 
+/// Whether a path stands where a route is declared, and not where a client calls one.
+fn is_given_a_handler(mention: &Mention) -> bool {
+    let declares = regex!(
+        r#"(?:^[ \t]*@[0-9A-Za-z_.]+|Handle(?:Func)?|[rR]oute!?|(?-u:\b)(?:app|router)\.(?:get|post|put|patch|delete))\([^()]*$"#
+    );
+    let names_one = regex!(r#"["'`].*(?-u:\b)(?:_?req|request|handler|controller)(?:[,:]| *\})"#);
+    // A front end's router goes to pages, with one argument.
+    let is_alone =
+        regex!(r#"^[^"'`]*["'`]\)(?:$|[^(])"#).is_match(mention.after) && !mention.before.contains('@');
+    has_a_slash(mention)
+        && !is_alone
+        && (declares.is_match(mention.before) || names_one.is_match(mention.after))
+}
+
+fn has_a_slash(mention: &Mention) -> bool {
+    mention.before.ends_with('/')
+        || mention.after.split(['"', '\'']).next().is_some_and(|rest| rest.contains('/'))
+}
+
 /// Whether a mention of a path is in a file of some other web framework, or is compared with a request's.
 fn is_routed_otherwise(mention: &Mention) -> bool {
     let framework = regex!(
@@ -170,11 +204,9 @@ fn is_routed_otherwise(mention: &Mention) -> bool {
     );
     let is_compared = regex!(r"(?:[pP]ath|pathname|url|URL)(?:\(\))? *(?:===?|\.starts[wW_])|^[ \t]*case ")
         .is_match(mention.before);
-    let has_a_slash = mention.before.ends_with('/')
-        || mention.after.split(['"', '\'']).next().is_some_and(|rest| rest.contains('/'));
     let is_an_argument =
         regex!(r#"(?:path|register|@[A-Za-z]+|\[[A-Za-z]+|Route::[a-z]+)\(["']$"#).is_match(mention.before);
     (is_compared && mention.before.contains('/'))
-        || ((has_a_slash || is_an_argument) && framework.is_match(&mention.file.text))
+        || ((has_a_slash(mention) || is_an_argument) && framework.is_match(&mention.file.text))
         || (mention.file.role == Role::OtherSource && mention.before.contains("oute"))
 }

@@ -23,6 +23,8 @@ pub(super) struct Comparison<'a> {
     by_shape: HashMap<String, Vec<usize>>,
     /// The routes that serve more paths than they spell out, each with a pattern for those.
     computed: Vec<(usize, String)>,
+    /// Where the routes are declared whose own path is known.
+    declared: BTreeSet<Place>,
     listed: Vec<&'a ListedRoute<'a>>,
     /// The paths that §I names with no method, in a URL or a heading too.
     bases: BTreeSet<&'a str>,
@@ -48,15 +50,11 @@ impl<'a> Comparison<'a> {
                 if catch_all.is_match(last) { format!("{parent}/{UNKNOWN}") } else { route.path.clone() };
             computed.extend(pattern.contains(UNKNOWN).then_some((index, pattern)));
         }
-        // Where a router's prefix is a setting that may be empty, its routes are known without it.
-        let known = by_shape.values().flatten().map(|&index| &routes[index]).filter(|it| !it.is_adrift);
-        let known: BTreeSet<&Place> = known.map(|route| &route.place).collect();
-        computed.retain(|(index, pattern)| {
-            !(pattern[1..].starts_with(UNKNOWN) && known.contains(&routes[*index].place))
-        });
+        let declared =
+            routes.iter().filter(|it| !it.path.ends_with(UNKNOWN)).map(|it| it.place.clone()).collect();
         let texts = lines.iter().filter(|_| !routes.is_empty()).flat_map(|line| [line.topic, line.text]);
         let bases = texts.flat_map(bases_in).collect();
-        Self { code, routes, by_shape, computed, listed, bases }
+        Self { code, routes, by_shape, computed, declared, listed, bases }
     }
 
     /// The routes on the path that §I lists, or on one of those that its `*` stands for.

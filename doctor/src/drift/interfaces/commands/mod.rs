@@ -1,22 +1,22 @@
 //! Compares the command lines that §I lists with the commands that the code declares.
 
+mod by_hand;
+mod manifests;
+mod programs;
+
 use std::collections::{HashMap, HashSet};
 
-use super::claims::{Claim, Thing};
 use super::usage::Usage;
-use super::{Judged, UNPARSED};
-use super::{by_hand, files, manifests};
+use super::{Judged, UNPARSED, files};
 use crate::drift::Verdict;
 use crate::drift::code::{Code, Expr};
 use crate::drift::commands::{Command, Commands};
-use crate::drift::project::{is_among, looks_like_file};
+use crate::drift::project::is_among;
 use crate::drift::report::{Judgement, listed};
 use crate::drift::spec::markup;
 
 /// What the frameworks provide unasked.
 const BUILT_IN: &str = "help completion completions --help -h";
-/// Folders of programs that serve the project's developers.
-const TOOL_FOLDERS: &str = "scripts script tools examples example xtask hack bench";
 
 pub(super) struct Comparison<'a> {
     code: &'a Code<'a>,
@@ -41,118 +41,6 @@ struct Descent<'c, 'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub(super) fn new(code: &'a Code<'a>, claims: &[&'a Claim<'a>]) -> Self {
-        let mut usages: HashMap<&str, Vec<&Usage>> = HashMap::new();
-        let mut firsts = Vec::new();
-        for claim in claims {
-            if let Thing::Command(usage) = &claim.thing {
-                let same = usages.entry(usage.name()).or_default();
-                firsts.extend(same.is_empty().then_some((usage, claim.is_labelled || claim.is_unlabelled)));
-                same.push(usage);
-            }
-        }
-        let has_flags = claims.iter().any(|claim| matches!(claim.thing, Thing::Flag(..)));
-        let commands =
-            if firsts.is_empty() && !has_flags { Commands::default() } else { Commands::find(code) };
-        let mut comparison = Self { code, commands, usages, programs: Vec::new(), left_out: None };
-        // Names are surer than likeness, so they choose first.
-        for by_likeness in [false, true] {
-            if by_likeness {
-                comparison.read_as_subcommands(&firsts);
-            }
-            for &(usage, may_be_ours) in &firsts {
-                let may_be_alike = may_be_ours && comparison.left_out.is_none();
-                if comparison.program_of(usage).is_none() && (may_be_alike || !by_likeness) {
-                    let program = comparison.choose(usage, by_likeness).cloned();
-                    comparison.programs.extend(program.map(|program| (usage, program)));
-                }
-            }
-        }
-        comparison
-    }
-
-    /// §I may leave out the program's name, and then each subcommand stands as a program of its own.
-    fn read_as_subcommands(&mut self, firsts: &[(&'a Usage<'a>, bool)]) {
-        let open: Vec<&Usage> =
-            firsts.iter().map(|&(usage, _)| usage).filter(|it| self.program_of(it).is_none()).collect();
-        let verbs_of = |program: &Command<'a>| -> Vec<_> {
-            let verb = |&usage: &&'a Usage<'a>| {
-                let mut verb =
-                    self.commands.children(program).find(|it| it.is_called(usage.spelled))?.clone();
-                verb.global_flags.extend(program.flags.iter().chain(&program.global_flags).cloned());
-                Some((usage, verb))
-            };
-            open.iter().filter(|usage| !usage.is_common_tool()).filter_map(verb).collect()
-        };
-        let best = self.commands.programs().map(|it| (it, verbs_of(it))).max_by_key(|(_, verbs)| verbs.len());
-        let Some((program, verbs)) = best else { return };
-        let is_the_rule = verbs.len() > 1 && verbs.len() * 2 > firsts.len() && !program.has_unseen_children;
-        self.left_out = is_the_rule.then_some(program.origin);
-        self.programs.extend(verbs);
-    }
-
-    fn program_of(&self, usage: &Usage) -> Option<&Command<'a>> {
-        self.programs.iter().find(|(first, _)| first.name() == usage.name()).map(|(_, program)| program)
-    }
-
-    /// The program that §I means by a name: one that is called so, or else a nameless one that is like it.
-    fn choose(&self, usage: &Usage, by_likeness: bool) -> Option<&Command<'a>> {
-        let name = usage.name();
-        // One function can be both a program and another's subcommand.
-        if let Some((path, function)) = manifests::entry_point(self.code.project, name) {
-            let is_it = |it: &&Command| it.origin.name() == function && it.origin.file().path == path;
-            if let Some(command) = self.commands.all().iter().find(is_it) {
-                return Some(command);
-            }
-        }
-        let is_script = files::find(self.code.project, usage.program).is_some();
-        let is_tool = |program: &Command| {
-            program.origin.file().path.split('/').any(|folder| is_among(folder, TOOL_FOLDERS))
-        };
-        let is_alone = self.commands.programs().filter(|program| !is_tool(program)).count() == 1;
-        let rank = |program: &Command<'a>| {
-            let path = &program.origin.file().path;
-            let is_its_file = path.split(['/', '.']).chain(path.split('/')).any(|part| {
-                name.split('.').next_back() == Some(part) && !looks_like_file(name) || part == name
-            });
-            let is_named = program.is_called(name) || (is_script && is_its_file);
-            let is_free = || {
-                (program.names.is_empty() || program.is_name_implied)
-                    && !is_script
-                    && !self.programs.iter().any(|(_, taken)| taken.origin == program.origin)
-            };
-            let is_eligible = if usage.is_common_tool() {
-                program.is_called(name) && !program.is_name_implied
-            } else if by_likeness {
-                is_free()
-            } else {
-                is_named || is_its_file || manifests::installs(self.code.project, path, name)
-            };
-            let likeness = is_eligible.then(|| self.likeness(program, name))?;
-            let is_tool = is_tool(program);
-            let is_evident = likeness > 0
-                || is_named
-                || (is_alone && !is_tool && (!by_likeness || self.usages.len() == 1));
-            is_evident.then_some((likeness, is_named, !is_tool))
-        };
-        let ranked = self.commands.programs().filter_map(|program| Some((rank(program)?, program)));
-        ranked.max_by_key(|(rank, _)| *rank).map(|(_, program)| program)
-    }
-
-    /// How many of the subcommands and long flags that §I gives `name` the program has.
-    fn likeness(&self, program: &Command<'a>, name: &str) -> usize {
-        let score = |usage: &&Usage| {
-            let descent = self.descend(program, usage);
-            let is_taken = |flag: &str| {
-                flag.starts_with("--")
-                    && flag != "--version"
-                    && descent.commands.iter().any(|it| it.takes(flag))
-            };
-            descent.commands.len() - 1 + usage.flags.iter().filter(|(flag, _)| is_taken(flag)).count()
-        };
-        self.usages[name].iter().map(score).sum()
-    }
-
     fn descend<'c>(&'c self, program: &'c Command<'a>, usage: &'c Usage) -> Descent<'c, 'a> {
         let mut descent =
             Descent { commands: vec![program], words: Vec::new(), reached_after: vec![0], is_lost: false };
@@ -178,7 +66,7 @@ impl<'a> Comparison<'a> {
         descent
     }
 
-    pub(super) fn judge(&self, usage: &Usage) -> Judged {
+    pub(super) fn judge(&self, usage: &Usage, is_in_code: bool) -> Judged {
         let plain_words = || {
             usage
                 .words
@@ -188,29 +76,7 @@ impl<'a> Comparison<'a> {
                 .collect::<Vec<_>>()
         };
         let Some(program) = self.program_of(usage) else {
-            let flags: Vec<&str> = usage.flags.iter().map(|&(flag, _)| flag).collect();
-            let judgement = match files::script(self.code.project, usage.program) {
-                Some(script)
-                    if !flags.is_empty()
-                        && let Some(judgement) = by_hand::judge_script(script, &flags) =>
-                {
-                    judgement
-                }
-                Some(script) if usage.words.is_empty() && usage.flags.is_empty() => {
-                    Verdict::Match.because("the script is in the tree").at([script.place(0)])
-                }
-                Some(script) => Verdict::Unchecked
-                    .because("its arguments are not read by a recognised framework")
-                    .at([script.place(0)]),
-                None if let Some(program) = self.left_out.filter(|_| !self.may_be_a_program(usage)) => {
-                    Verdict::Missing.because("the program has no such subcommand").at([program.place()])
-                }
-                None => Verdict::Unchecked.because(format!(
-                    "`{}` is another program, or uses no recognised framework",
-                    usage.name()
-                )),
-            };
-            return (usage.id(&plain_words()), judgement);
+            return (usage.id(&plain_words()), self.judge_unrecognised(usage, is_in_code));
         };
         let descent = self.descend(program, usage);
         let command = descent.commands[descent.commands.len() - 1];
@@ -240,6 +106,28 @@ impl<'a> Comparison<'a> {
             usage.id(if words.starts_with(&descent.words) { &words } else { &descent.words }),
             judgement.at([command.origin.place()]),
         )
+    }
+
+    /// Judges a command line whose program no recognised framework declares.
+    fn judge_unrecognised(&self, usage: &Usage, is_in_code: bool) -> Judgement {
+        let flags: Vec<&str> = usage.flags.iter().map(|&(flag, _)| flag).collect();
+        match files::script(self.code.project, usage.program) {
+            Some(script) if flags.is_empty() && usage.words.is_empty() => {
+                Verdict::Match.because("the script is in the tree").at([script.place(0)])
+            }
+            Some(script) => by_hand::judge_script(script, &flags).unwrap_or_else(|| {
+                Verdict::Unchecked
+                    .because("its arguments are not read by a recognised framework")
+                    .at([script.place(0)])
+            }),
+            None if let Some(program) =
+                self.left_out.filter(|_| is_in_code && !self.may_be_a_program(usage)) =>
+            {
+                Verdict::Missing.because("the program has no such subcommand").at([program.place()])
+            }
+            None => Verdict::Unchecked
+                .because(format!("`{}` is another program, or uses no recognised framework", usage.name())),
+        }
     }
 
     /// Whether it is launched or well known, or the project's scripts and settings name it.
@@ -299,7 +187,7 @@ impl<'a> Comparison<'a> {
         let owners = markup::code_spans(topic).first().map(|(_, span)| Usage::read(span)).unwrap_or_default();
         if let [owner] = &owners[..] {
             let flags = vec![(flag, 0)];
-            let (_, judgement) = self.judge(&Usage { flags, has_placeholder: true, ..owner.clone() });
+            let (_, judgement) = self.judge(&Usage { flags, has_placeholder: true, ..owner.clone() }, true);
             if matches!(judgement.verdict, Verdict::Match | Verdict::Drift) {
                 return (flag.to_owned(), judgement);
             }

@@ -1,18 +1,24 @@
 //! Compares the environment variables that §I lists with those that the code reads.
 
-use std::collections::HashSet;
+mod ambient;
 
+use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
+
+use super::Judged;
 use super::claims::{Claim, Thing};
-use super::{Judged, ambient};
-use crate::drift::Verdict;
 use crate::drift::environment::{self, Read};
 use crate::drift::project::{File, Mention, Project, Role};
 use crate::drift::report::Judgement;
+use crate::drift::{Place, Verdict};
 
 pub(super) struct Comparison<'a> {
     project: &'a Project<'a>,
     reads: Vec<Read<'a>>,
-    listed: Vec<String>,
+    templated: OnceLock<HashMap<String, Place>>,
+    listed: Vec<&'a str>,
+    /// The headings and tables under which most of the names are variables that the code reads.
+    topics: HashSet<&'a str>,
     /// Whether §I surely lists variables, and not just constants.
     has_variables: bool,
     /// The programs whose commands §I lists.
@@ -20,7 +26,7 @@ pub(super) struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub(super) fn new(project: &'a Project<'a>, claims: &[&Claim]) -> Self {
+    pub(super) fn new(project: &'a Project<'a>, claims: &[&Claim<'a>]) -> Self {
         let listed: Vec<(&str, &Claim)> = claims
             .iter()
             .filter_map(|&claim| match claim.thing {
@@ -29,15 +35,30 @@ impl<'a> Comparison<'a> {
             })
             .collect();
         let reads = if listed.is_empty() { Vec::new() } else { environment::reads(project) };
-        let is_read = |name: &str| reads.iter().any(|read| read.name == name);
+        let names: HashSet<&str> = reads.iter().map(|read| read.name.as_str()).collect();
+        let is_read = |name: &str| names.contains(name);
         let has_variables =
             listed.iter().any(|(name, claim)| claim.is_firm && (claim.is_labelled || is_read(name)));
         let programs = claims.iter().filter_map(|claim| match &claim.thing {
             Thing::Command(usage) => Some(usage.name().to_owned()),
             _ => None,
         });
-        let listed = listed.iter().map(|(name, _)| name.to_string()).collect();
-        Self { project, reads, listed, has_variables, programs: programs.collect() }
+        let mut balances: HashMap<&str, i32> = HashMap::new();
+        for (name, claim) in listed.iter().filter(|(_, claim)| claim.is_firm) {
+            *balances.entry(claim.topic).or_default() += if is_read(name) { 1 } else { -1 };
+        }
+        let topics =
+            balances.into_iter().filter(|&(_, balance)| balance > 0).map(|(topic, _)| topic).collect();
+        let listed = listed.iter().map(|&(name, _)| name).collect();
+        Self {
+            project,
+            reads,
+            templated: OnceLock::new(),
+            listed,
+            topics,
+            has_variables,
+            programs: programs.collect(),
+        }
     }
 
     pub(super) fn judge(&self, name: &str, claim: &Claim) -> Judgement {
@@ -61,7 +82,9 @@ impl<'a> Comparison<'a> {
             return unchecked("it is only mentioned");
         }
         // With no label it may be a constant, and with one it may be in a list of names that is read in a loop.
-        let is_a_variable = claim.is_labelled || self.has_kin(name);
+        let is_a_variable = claim.is_labelled
+            || self.has_kin(name)
+            || (claim.is_unlabelled && self.topics.contains(claim.topic));
         let may_be_read = |it: &&Mention| {
             let is_key = regex!(r"(?:^|[{,])\s*$").is_match(it.before) && it.after.starts_with(':');
             let is_member = !claim.is_labelled && it.before.trim().is_empty();
@@ -69,23 +92,13 @@ impl<'a> Comparison<'a> {
         };
         let may_be_a_setting =
             claim.is_unlabelled || regex!("(?i-u)^(?:cfg|config|settings?):").is_match(claim.lead[0]);
-        let in_tests = || {
-            let is_read =
-                |it: Mention| environment::is_read_at(it) || it.before.trim_end_matches('{').ends_with('$');
-            self.project.mentions_anywhere(name).find(|&it| it.file.is_test && is_read(it))
-        };
-        // Where the code lists the names that it puts after a prefix, it makes no others.
-        let is_tabled = || {
-            let mut kin =
-                self.listed.iter().filter(|other| other.split('_').next() == name.split('_').next());
-            kin.any(|other| environment::spelled_in_parts(self.project, other).is_some())
-        };
         if let Some(mention) = mentions.iter().find(may_be_read) {
             unchecked("the code names it, but is not seen to read it from the environment")
                 .at([mention.place()])
-        } else if let Some(read) = in_tests() {
+        } else if let Some(read) = environment::read_by_tests(self.project, name) {
             Verdict::Match.because("only tests read it").at([read.place()])
-        } else if let Some(mention) = environment::computed_read(self.project, name).filter(|_| !is_tabled())
+        } else if let Some(mention) =
+            environment::computed_read(self.project, name).filter(|_| !self.is_tabled(name))
         {
             unchecked("the code puts the names of variables together, and may make this one")
                 .at([mention.place()])
@@ -95,9 +108,19 @@ impl<'a> Comparison<'a> {
             unchecked(&format!("`{program}` may read it, and its source is not in the project"))
         } else if !is_a_variable && !(may_be_a_setting && (name.contains('_') || self.has_variables)) {
             unchecked("it may not be the name of an environment variable")
+        } else if let Some(place) =
+            self.templated.get_or_init(|| environment::templated(self.project)).get(name)
+        {
+            unchecked("a template has a hole for it, which another program may fill").at([place.clone()])
         } else {
             Verdict::Missing.because("no source or script reads it")
         }
+    }
+
+    /// Where the code lists the names that it puts after a prefix, it makes no others.
+    fn is_tabled(&self, name: &str) -> bool {
+        let mut kin = self.listed.iter().filter(|other| other.split('_').next() == name.split('_').next());
+        kin.any(|other| environment::spelled_in_parts(self.project, other).is_some())
     }
 
     /// Wherever it stands, `ACME_USER` is a variable in a project that reads `ACME_HOST` and `ACME_PORT`.

@@ -29,7 +29,10 @@ pub(super) fn judge_script(script: &File, flags: &[&str]) -> Option<Judgement> {
         uses.retain(|it| flag == "--" || !it.after.starts_with('-'));
         uses
     };
-    let first = uses("--").into_iter().find(is_compared).filter(|_| script.role == Role::Shell)?;
+    let first = uses("--")
+        .into_iter()
+        .find(is_compared)
+        .filter(|_| script.role == Role::Shell && !flags.is_empty())?;
     let absent: Vec<&&str> = flags.iter().filter(|flag| !uses(flag).iter().any(is_compared)).collect();
     let hands_on = uses("$@").iter().any(|it| !regex!(r#"(?: in|main) "?$"#).is_match(it.before));
     let judgement = if absent.is_empty() {
