@@ -214,6 +214,7 @@ fn a_file_is_given_up_in_many_words() {
             "`a.py` moved from `guard.ts`",
             "add `app/(shop)/page.tsx`",
             "add server.js",
+            "purge typos: sweep `a.md`",
         ],
         "STALE",
     );

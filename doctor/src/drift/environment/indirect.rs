@@ -72,13 +72,14 @@ fn prefixes<'a>(project: &'a Project, prefix: &str) -> impl Iterator<Item = Ment
     let is_glued = |it: &Mention| {
         it.before.ends_with(['"', '\'', '`']) && regex!(r#"^(?:["'`]|\$?\{|%s)"#).is_match(it.after)
     };
-    // One that is only printed is no read, and the fields under pydantic's `env_prefix` are known one by one.
+    // One that is only printed or filtered out is no read, and the fields under pydantic's `env_prefix` are known one by one.
     let may_be_read = |it: &Mention| {
         let is_printed = regex!(r"(?:print|echo|log|out)[^(]*\(").is_match(it.before);
         let is_pydantics = it.before.contains("env_prefix")
             && it.file.text.contains("BaseSettings")
             && !project.files.iter().any(super::extends_settings);
-        !is_pydantics && (!is_printed || regex!("[eE]nv|ENV").is_match(it.before))
+        let is_left_out = regex!(r"(?:not |!)[a-z_.]+\.starts_?[wW]ith\(.$").is_match(it.before);
+        !is_pydantics && !is_left_out && (!is_printed || regex!("[eE]nv|ENV").is_match(it.before))
     };
     project.mentions(prefix).filter(is_glued).filter(may_be_read)
 }

@@ -24,12 +24,13 @@ pub(super) enum Cue {
 
 const REMOVING: &str = "remove removes removed removing removal delete deletes deleted deleting drop drops dropped \
                         dropping move moves moved moving rename renames renamed renaming replace replaces replaced \
-                        replacing rm retire retired supersede supersedes superseding kill purge prune \
-                        eliminate rid untrack gitignore deprecate";
+                        replacing rm retire retired supersede supersedes superseding";
+/// These are as often said of what is in a file, so they count only right before its name.
+const DISCARDING: &str = "kill purge prune eliminate untrack gitignore deprecate swap inline archive revert";
 /// These take away what they start from, and leave what follows their preposition.
 const RESHAPING: &str = "migrate convert split merge fold consolidate";
 const PLACING: &str = "in ∈ @ at inside to into with w/";
-const DENYING: &str = "no not without never was formerly old legacy former ⊥ than swap inline archive revert avoid ignore \
+const DENYING: &str = "no not without never was formerly old legacy former ⊥ than avoid ignore \
                        unused stale dead obsolete";
 const MAKING: &str = "add adds added create creates created write writes wrote new";
 const CITING: &str = "ref refs see per from like mirror mirrors mirroring upstream cf e.g eg vs against port ← cite \
@@ -87,7 +88,7 @@ impl<'a> Reading<'a> {
             && before.matches('(').count() > before.matches(')').count();
         let is_struck_out = before.matches("~~").count() % 2 == 1 && after.contains("~~");
         let is_given_up = regex!(r"(?:instead of|switch(?:ed)? from) `?$").is_match(before);
-        if is_gone || is_given_up || is_among(&previous, DENYING) {
+        if is_gone || is_given_up || is_among(&previous, DENYING) || is_among(&previous, DISCARDING) {
             Cue::Removed
         } else if self.cue == Cue::Removed {
             if is_a_place { Cue::Touched } else { Cue::Removed }
@@ -109,7 +110,8 @@ impl<'a> Reading<'a> {
         let is_making = is_among(&lower, MAKING) && !is_among(self.previous, "with by a the to");
         // In capitals it is a route's method, and in "add delete button" a feature.
         let is_a_name = word == "DELETE" || is_among(&self.previous.to_lowercase(), "add adds drag");
-        if is_among(&lower, REMOVING) && !is_a_name {
+        let starts_a_list = is_among(self.previous, DISCARDING) && looks_like_file(word);
+        if (is_among(&lower, REMOVING) && !is_a_name) || starts_a_list {
             (self.cue, self.is_reshaping) = (Cue::Removed, false);
         } else if is_among(&lower, RESHAPING) && self.cue != Cue::Removed {
             (self.cue, self.is_reshaping) = (Cue::Removed, true);
