@@ -150,3 +150,11 @@ fn keys_may_be_sent_by_a_helper() {
         check(&[("app.js", &app)], &[("GET /a → {id}", &format!("GET /a {verdict}"))]);
     }
 }
+
+#[test]
+fn a_prefix_may_be_in_settings_that_are_chosen_when_the_program_runs() {
+    let app = "settings = stages[stage]()\napp = FastAPI()\nr = APIRouter()\n@r.get('/a')\ndef a(): ...\n\
+               app.include_router(r, prefix=settings.base)\n";
+    let files = [("main.py", app), ("stages.py", "class Live(Settings):\n    base: str = '/api'\n")];
+    check(&files, &[("GET /api/a", "GET /api/a MATCH")]);
+}

@@ -23,6 +23,7 @@ fn each_way_to_read_a_variable_is_seen() {
         ("a.go", "type C struct {\n\tKey string `envconfig:\"API_KEY\"`\n}"),
         ("a.go", "func str(key string) string { return os.Getenv(key) }\nvar k = str(\"API_KEY\")"),
         ("a.py", "k = expanded_environ(\n    'API_KEY')"),
+        ("a.go", r#"k := os.ExpandEnv("key=${API_KEY}")"#),
         ("a.py", "if 'API_KEY' in os.environ: ..."),
         ("a.py", "k = typer.Option(envvar=['API_KEY'])"),
         ("a.py", "class B(BaseSettings):\n    env_prefix = 'API_'\nclass C(B):\n    key: str\n"),

@@ -164,6 +164,14 @@ impl<'a> Expr<'a> {
                 values.extend(owner.entry(name));
             }
         }
+        if values.is_empty()
+            && self.language() == Language::Python
+            && regex!("(?i-u)(?:settings|config)$").is_match(self.text())
+        {
+            // The class of settings is often chosen when the program runs, so it is any that has the field.
+            let declaring = self.code.holding(Language::Python, &format!("    {name}: ")).into_iter();
+            values.extend(declaring.filter_map(|module| self.code.root_of(module)).flat_map(in_module));
+        }
         let is_package = || self.module.outline().imports(self.text());
         if values.is_empty() && self.language() == Language::Go && !is_package() {
             // Types are not known, so a field is any of that name in the package, and a method any in the project.

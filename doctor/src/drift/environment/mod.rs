@@ -37,6 +37,7 @@ pub(crate) fn is_read_at(mention: Mention) -> bool {
     let reader = regex!(
         r#"(?:(?:[gG]etenv|LookupEnv|environ\.(?:get|pop|setdefault)|env::var(?:_os)?|env!|env\.get|ENV\.fetch"#
         r#"|EnvironmentVariable|get_env|\.env)\(\s*|(?:environ|[.$_](?:env|ENV)|^ENV|[^A-Z_]ENV)\[|envvar *= *\[?|(?-u:\b)env *= *|`.*(?:env|envconfig|mapstructure):)["'`]$"#
+        r"|(?:Expand(?:Env)?|expandvars|shellexpand::[a-z]+)\(.*\$\{?$"
         r"|(?:process|meta|Bun)\.env[?!]?\.$"
     );
     let before = mention.wrapped_before();
