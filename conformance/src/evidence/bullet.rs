@@ -34,9 +34,13 @@ pub(super) fn find<'r>(judge: Judge<'r>, bullet: &str) -> Finding<'r> {
         other => matches!(other, Finding::Absent) && !judge.run.cases.is_empty(),
     };
     if !needs_source {
-        return finding;
+        // Vitest calls an expected failure passed.
+        let is_vitest = matches!(&finding, Finding::Ran(cases) if cases[0].layout == Layout::Arrows);
+        let must_fail =
+            is_vitest && matches!(in_source(judge, bullet, "fails")[..], [test] if test.is_ignored);
+        return if must_fail { Finding::LeftOut } else { finding };
     }
-    match in_source(judge, bullet)[..] {
+    match in_source(judge, bullet, "")[..] {
         [] => finding,
         [test] => judge.declared(test),
         [_, other, ..] => Finding::TwoTests(other),
@@ -62,10 +66,14 @@ fn in_results<'r>(judge: Judge<'r>, readings: &[Reading]) -> Finding<'r> {
     }
 }
 
-fn in_source<'r>(judge: Judge<'r>, bullet: &str) -> Vec<&'r Test> {
+/// Only files that hold `mark` are parsed.
+fn in_source<'r>(judge: Judge<'r>, bullet: &str, mark: &str) -> Vec<&'r Test> {
     let with_holes = (literal_parts(bullet).len() > 1).then(|| readings(bullet, true));
     let readings: Vec<_> = with_holes.into_iter().flatten().chain(readings(bullet, false)).collect();
-    let tests = judge.sources.holding(words_of(&readings)).flat_map(|file| file.tests());
+    let tests = judge
+        .sources
+        .holding(words_of(&readings).into_iter().chain(words(mark)))
+        .flat_map(|file| file.tests());
     let fits = tests.filter(|test| !test.is_group).filter_map(|test| {
         let is_named = |wanted: &[&str]| *wanted == parts_of(test, &test.name);
         readings.iter().any(|reading| is_named(&reading.name)).then_some(())?;
@@ -81,6 +89,11 @@ fn readings(bullet: &str, has_holes: bool) -> Vec<Reading<'_>> {
     let separators = SEPARATORS.iter().filter(|separator| !has_holes || **separator != " ");
     let cuts =
         separators.flat_map(|separator| bullet.match_indices(separator).map(|(at, it)| (at, at + it.len())));
+    // A title may hold any of the short separators, as `../etc/passwd` does.
+    let title = bullet.rfind(" > ").unwrap_or(bullet.len());
+    let cuts = cuts.filter(|&(end, start)| {
+        start - end > 1 || end < title && !bullet[..end].ends_with(['.', '/', ' ', '>', '›', ':', '#'])
+    });
     let reading = |(end, start): (usize, usize)| Reading {
         place: parts(&bullet[..end]).collect(),
         name: if has_holes { literal_parts(&bullet[start..]) } else { vec![&bullet[start..]] },

@@ -10,6 +10,7 @@ use doctor::source::Language;
 use super::explain::explain;
 use super::fit::{EXACT, Fit, Matcher, home_of, title_words, words_of};
 use super::links::Target;
+use super::node_skip::may_hide_its_skip;
 use super::report::{Case, Layout};
 use super::sources::Sources;
 use super::words::parts_of;
@@ -151,12 +152,11 @@ impl<'r> Judge<'r> {
                 _ => {}
             }
         }
-        // Node lists a test that has subtests only through them, and so leaves out its own skip.
         let is_parent = |(case, fit): &(&Case, Fit)| fit.is_inside && case.layout == Layout::Nested;
         if !test.is_group
             && own.iter().all(|case| case.outcome == Outcome::Passed)
             && results.iter().any(is_parent)
-            && self.sources.file(&test.path).is_some_and(|file| file.skips_around_subtests(test))
+            && self.sources.file(&test.path).is_some_and(|file| may_hide_its_skip(file, test))
         {
             return Finding::LeftOut;
         }

@@ -10,6 +10,7 @@ mod fit;
 mod ids;
 mod judge;
 mod links;
+mod node_skip;
 mod packages;
 mod report;
 mod run;

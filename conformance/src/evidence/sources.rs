@@ -156,18 +156,6 @@ impl SourceFile {
         found.into_iter().map(|at| &tests[at]).collect()
     }
 
-    /// Whether a test calls `skip` or `todo` on itself, and may have run a subtest all the same.
-    pub(super) fn skips_around_subtests(&self, test: &Test) -> bool {
-        let (mut own, mut from) = (Vec::new(), test.head.end);
-        for inner in self.tests_inside(test) {
-            own.extend(self.text.get(from..inner.head.start));
-            from = from.max(inner.bytes.end);
-        }
-        own.extend(self.text.get(from..test.bytes.end));
-        let skips = |code: &str| code.contains(".skip(") || code.contains(".todo(");
-        own.iter().enumerate().any(|(at, code)| skips(code) && (at > 0 || !code.contains("return")))
-    }
-
     /// The tests and groups that are declared inside `outer`.
     pub(super) fn tests_inside<'f>(&'f self, outer: &Test) -> impl Iterator<Item = &'f Test> {
         let from = self.tests().partition_point(|test| test.head.start <= outer.head.start);

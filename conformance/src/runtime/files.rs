@@ -84,11 +84,25 @@ pub(super) fn matches_a_file(world: &World, glob: &str, expected: Presence) -> R
         glob::Pattern::new(wild).map_err(|error| format!("`{glob}` is not a glob: {}", error.msg))?;
     let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
     let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(&top).min_depth(1).sort_by_file_name() {
-        let entry = entry?;
-        files.extend(
-            (!entry.file_type().is_dir()).then(|| spec_codegen::inputs::relative(&top, entry.path())),
-        );
+    // With `**`, links could lead round and round.
+    let depth = if wild.contains("**") { usize::MAX } else { wild.split('/').count() };
+    let walk = walkdir::WalkDir::new(&top).min_depth(1).max_depth(depth).sort_by_file_name();
+    let mut entries = walk.follow_links(depth < usize::MAX).into_iter();
+    while let Some(entry) = entries.next() {
+        let name = |path| spec_codegen::inputs::relative(&top, path);
+        match &entry {
+            Ok(entry) if !entry.file_type().is_dir() => files.push(name(entry.path())),
+            Ok(link) if link.path_is_symlink() => {
+                files.push(name(link.path()));
+                if world.path(&format!("{folder}{}", name(link.path()))).is_err() {
+                    entries.skip_current_dir();
+                }
+            }
+            Ok(_) => {}
+            Err(error) => {
+                files.push(name(error.path().filter(|path| path.is_symlink()).ok_or(error.to_string())?))
+            }
+        }
     }
     match (files.iter().find(|file| pattern.matches_with(file, options)), expected) {
         (Some(file), Presence::Absent) => {

@@ -18,8 +18,6 @@ use super::{Harness, Result, programs, text};
 use crate::process::{Captured, Ending, Group, capture};
 
 const MAX_OUTPUT_BYTES: usize = 64 << 20;
-/// The exit code of a shell that cannot parse its script.
-const SYNTAX_ERROR: i32 = 2;
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
 /// What one scenario, or one case of a property, can see and touch.
@@ -163,11 +161,14 @@ impl World {
         let _ = fs::remove_file(&file);
         fs::write(&file, body)?;
         let shown = format!("sh -eu, with this script:\n{}", body.trim_end());
-        let output = self.execute(&["/bin/sh", "-eu", &file.to_string_lossy()], shown, values)?;
+        let name = file.to_string_lossy();
+        let output = self.execute(&["/bin/sh", "-eu", &name], shown, values)?;
         // The shell's own complaint would satisfy a step that expects the program to refuse.
-        let parse = || Command::new("/bin/sh").arg("-n").arg(&file).output();
-        if output.code == SYNTAX_ERROR && !parse()?.status.success() {
-            return Err(format!("the script has a syntax error\n{}", output.transcript()).into());
+        let complains = |printed: &Cow<str>| {
+            printed.lines().last().is_some_and(|line| line.starts_with(&format!("{name}: ")))
+        };
+        if matches!(output.code, 1 | 2) && [output.stderr(), output.stdout()].iter().any(complains) {
+            return Err(format!("the shell stopped at a fault in the script\n{}", output.transcript()).into());
         }
         Ok(output)
     }

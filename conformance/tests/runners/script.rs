@@ -73,7 +73,7 @@ fn with_tables(project: Project) -> Project {
           it("closes", () => {});
         });
     "#;
-    project.file("tables.test.js", tables)
+    project.file("tables.test.js", tables).bullet("skipped_bullet_of_an_expected_failure", "rounds")
 }
 
 #[test]
@@ -123,7 +123,11 @@ fn jest_tells_namesakes_apart_when_it_names_their_files() {
 fn node_gives_each_kind_of_test_its_verdict() {
     let subtests = "
         // spec: demo::passed_parent
-        it('pays', async (t) => { if (!t) return t.skip(); await t.test('cash', () => {}); });
+        it('pays', async (t) => { if (!t) return t.skip(); await t.test('cash', () => {}); ({ skip() {} }).skip(1); });
+        // spec: demo::skipped_parent_early
+        it('lists', async (t) => { t.todo('should return CSV'); await t.test('sorts', () => {}); });
+        // spec: demo::skipped_parent_for_now
+        it('mails', { todo: !process.env.READY }, async (t) => { await t.test('signs', () => {}); });
         // spec: demo::skipped_parent
         it('saves', async (t) => { await t.test('parses', () => {}); t.skip('no database'); });
         // spec: demo::skipped_parent_to_do

@@ -31,12 +31,12 @@ pub fn links_in<'a>(syntax: &Syntax<'a>, tests: &[Test]) -> Vec<Link<'a>> {
                 let (code, words) = lead.split_at(lead.len().saturating_sub(at - comment.start));
                 // A line of code has only one place for its comments, so they stand side by side.
                 let follows_another = !code.trim().is_empty() && words.trim_end().ends_with(['#', '/']);
-                follows_another || opens_a_sentence(words.trim_start().trim_start_matches(is_marker))
+                follows_another || is_marker(words)
             }
             None => {
                 let in_head = test.is_some_and(|test| tests[test].head.contains(&at));
-                let words = lead.rsplit(['"', '\'']).next().unwrap_or_default();
-                syntax.language == Language::Python && in_head && opens_a_sentence(words)
+                let words = lead.trim().trim_start_matches(['r', 'R']).trim_matches([' ', '"', '\'']);
+                in_head && words.is_empty() && is_in_docstring(syntax, at)
             }
         };
         if is_link {
@@ -60,10 +60,9 @@ fn targets(ids: &str) -> impl Iterator<Item = &str> {
 fn marks(text: &str) -> impl Iterator<Item = (usize, &str, &str)> {
     static MARK: LazyLock<Regex> = LazyLock::new(|| {
         let beside = r"(?:[ \t,;&]|and |\([^():\n]*\))*[^ \t\n,;:]+::[^ \t\n,;]*";
-        // The next line goes on with the list only if it holds nothing else.
-        let below =
-            r"(?:,[ \t]*\n|[ \t,]*\n[ \t]*[/#*]+)[ \t]*(?:- )?(?:[^ \t\n,;:(\[]+::[^ \t\n,;(]+[ \t,]*)+$";
-        Regex::new(&format!("(?m)(?:[sS]pecs?|SPECS?) ?:(?:{beside}|{below})+")).expect("a valid regex")
+        // The next line goes on with the list only after a comma or a dash, and if it holds nothing else.
+        let below = r"(?:,[ \t]*\n[ \t/#*]*|[ \t]*\n[ \t/#*]*- )(?:[^ \t\n,;:(\[]+::[^ \t\n,;(]+[ \t,]*)+$";
+        Regex::new(&format!("(?m)(?:[sS]pec|SPEC) ?:(?:{beside}|{below})+")).expect("a valid regex")
     });
     /// What stands further than this before a mark cannot be a comment's marker.
     const MAX_LEAD: usize = 400;
@@ -79,14 +78,15 @@ fn marks(text: &str) -> impl Iterator<Item = (usize, &str, &str)> {
     })
 }
 
-/// Whether a mark after these words of a comment is no part of a sentence, and is not commented out.
-fn opens_a_sentence(words: &str) -> bool {
-    let words = words.trim_end_matches('@').trim();
-    words.is_empty() || words.ends_with('.') && !words.starts_with(is_marker)
+/// Whether `lead` only opens or continues a comment. A second marker means that it is commented out.
+fn is_marker(lead: &str) -> bool {
+    lead.trim_end_matches('@').trim().chars().all(|character| "/*#!".contains(character))
 }
 
-fn is_marker(character: char) -> bool {
-    "/*#!".contains(character)
+fn is_in_docstring(syntax: &Syntax, at: usize) -> bool {
+    let string = syntax.root().descendant_for_byte_range(at, at + 1).and_then(|content| content.parent());
+    let holder = string.filter(|string| string.kind() == "string").and_then(|string| string.parent());
+    syntax.language == Language::Python && holder.is_some_and(|it| it.kind() == "expression_statement")
 }
 
 fn is_wrapping(character: char) -> bool {

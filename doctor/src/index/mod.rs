@@ -169,7 +169,7 @@ impl Declaration {
                 || is_template
                 || outer.is_some_and(|outer| outer.is_parametrized),
             is_template,
-            is_ignored: self.is_ignored,
+            is_ignored: self.is_ignored || outer.is_some_and(|outer| outer.is_ignored),
             heirs: self.heirs,
         }
     }

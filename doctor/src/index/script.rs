@@ -68,7 +68,7 @@ fn call(syntax: &Syntax, node: Node, ancestors: &[Node]) -> Option<Declaration> 
         is_group,
         is_ignored: rest.is_empty()
             || words.iter().any(|word| UNPROVING.contains(word))
-            || !is_group && rest.iter().any(|options| sets_unproving(syntax, *options)),
+            || rest.iter().any(|options| sets_unproving(syntax, *options)),
         is_parametrized: has_table || ancestors.iter().any(|outer| is_loop(syntax, *outer)),
         is_template: name.contains(HOLE) || has_table && literal_parts(&name).len() > 1,
         ..Declaration::new(name, title, *wrappers.last().unwrap_or(&node), block)

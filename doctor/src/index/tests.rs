@@ -167,30 +167,37 @@ fn a_list_of_ids_may_wrap() {
     for list in
         ["a::b,\n//   a::c", "\n// - a::b\n// - a::c", "a::b (the usual) & a::c\n// Cart::add does it."]
     {
-        check_links("a.rs", &format!("// specs: {list}\n#[tokio::test]\nfn t() {{}}"), &["a::b t", "a::c t"]);
+        check_links("a.rs", &format!("// spec: {list}\n#[tokio::test]\nfn t() {{}}"), &["a::b t", "a::c t"]);
     }
     let text = "def test_t():\n  r\'\'\'spec: a::b,\n  a::c\n  \'\'\'";
     check_links("a.py", text, &["a::b test_t", "a::c test_t"]);
 }
 
 #[test]
-fn a_link_may_follow_a_sentence_or_another_comment() {
-    for comment in ["/** Checks it. spec: a::b */", "// @spec: a::b"] {
-        check_links("a.js", &format!("{comment}\nit('t', f)"), &["a::b t"]);
-    }
+fn a_link_may_follow_another_comment() {
+    check_links("a.js", "// @spec: a::b\n// old.js::t\nit('t', f)", &["a::b t"]);
     check_links("a.py", "def test_t():  # noqa  # spec: a::b\n  pass", &["a::b test_t"]);
     check_links("a.py", "# def test_old():  # spec: a::b\n# # Old. spec: a::b\ndef test_t(): ...", &[]);
 }
 
 #[test]
 fn a_script_test_that_is_to_do_or_expected_to_fail_is_ignored() {
-    let text = "it.fails('a', f); it.failing('b', f); it('c', {todo: 'x'}, f); it('d', {todo: false}, f)";
+    let text = "it.fails('a', f); it.failing('b', f); it('c', {todo: 'x'}, f); it('d', {todo: false}, f)\n\
+                describe('e', {fails: true}, () => it('f', f))";
     let tests = tests_in(&Syntax::parse("a.js", text).unwrap());
-    assert_eq!(tests.iter().map(|test| test.is_ignored).collect::<Vec<_>>(), [true, true, true, false]);
+    assert_eq!(
+        tests.iter().map(|test| test.is_ignored).collect::<Vec<_>>(),
+        [true, true, true, false, true, true]
+    );
 }
 
 #[test]
 fn strings_code_and_prose_hold_no_links() {
+    check_links(
+        "a.py",
+        "# Not covered, cf. spec: a::b\n@cases([\n'spec: a::c'])\ndef test_t():\n  'Not \"spec: a::d\"'",
+        &[],
+    );
     check_links("a.py", "TEXT = '''\n# spec: a::b\n'''\ndef test_t(): ...", &[]);
     check_links(
         "a.rs",

@@ -209,6 +209,11 @@ impl Action {
         matches!(self, Self::Run | Self::Script)
     }
 
+    /// Whether it is set-up in words that could be taken for a claim about a file.
+    pub(crate) fn alters_a_file(self) -> bool {
+        matches!(self, Self::Directory | Self::File | Self::FileBytes | Self::NoFile)
+    }
+
     pub(crate) fn needs_a_command(self) -> bool {
         use Action::*;
         matches!(

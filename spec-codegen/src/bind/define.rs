@@ -139,8 +139,12 @@ impl<'d, 'a> Definitions<'d, 'a> {
             function.parameters.iter().filter_map(|name| phrase.holes.iter().position(|hole| hole == name));
         phrase.meaning = Meaning::Rust(function.function, order.collect());
         let keyword = function.heading.keyword;
-        phrase.effect =
-            Effect { runs: keyword == Keyword::When, asserts: keyword == Keyword::Then, size: 1, depth: 0 };
+        phrase.effect = Effect {
+            runs: keyword == Keyword::When,
+            asserts: keyword == Keyword::Then,
+            size: 1,
+            ..Effect::default()
+        };
     }
 
     fn bind_body(&mut self, ids: &[usize], steps: &[Step<'a>]) {
@@ -237,8 +241,8 @@ impl<'d, 'a> Definitions<'d, 'a> {
         let Meaning::Body(body) = &phrases[id].meaning else { return };
         let inner = || body.iter().map(|used| &phrases[used.phrase as usize]);
         let effect = inner().fold(Effect::default(), |sum, phrase| sum.and(phrase.effect));
-        let mut after_last_command = inner().rev().take_while(|phrase| !phrase.effect.runs);
-        let late = after_last_command.find(|phrase| phrase.alters_a_file()).map(|phrase| phrase.text);
+        let late =
+            inner().rfind(|phrase| effect.alters_late && phrase.effect.alters_late).map(|phrase| phrase.text);
         if inner().any(Phrase::is_broken) {
             phrases[id].meaning = Meaning::Broken;
         } else if effect.depth >= MAX_DEPTH {

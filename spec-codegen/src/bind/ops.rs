@@ -171,7 +171,7 @@ fn refuse_shell_path<'a>(step: &Step<'a>, path: &Template<'a>) -> Result<(), Unb
 }
 
 fn refuse_shell_glob<'a>(step: &Step<'a>, glob: &Template<'a>) -> Result<(), Unbound<'a>> {
-    if glob.written().last().is_some_and(|text| text.ends_with('/')) && glob.parts.len() == 1 {
+    if matches!(glob.parts.last(), Some(Part::Written(text)) if text.ends_with('/')) {
         return Err(Unbound::at(step, glob.raw, "a glob matches files, and no file's name ends in `/`"));
     }
     if !glob.written().any(|text| text.split_once('{').is_some_and(|(_, rest)| rest.contains(','))) {

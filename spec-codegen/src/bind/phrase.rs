@@ -41,6 +41,8 @@ pub(crate) enum Meaning<'a> {
 pub(crate) struct Effect {
     pub(crate) runs: bool,
     pub(crate) asserts: bool,
+    /// Whether it writes or removes a file after its last command.
+    pub(crate) alters_late: bool,
     /// How many built-in and Rust phrases it expands to.
     pub(crate) size: u32,
     /// How many bodies lie inside one another in it.
@@ -52,6 +54,7 @@ impl Effect {
         Self {
             runs: self.runs || other.runs,
             asserts: self.asserts || other.asserts,
+            alters_late: other.alters_late || self.alters_late && !other.runs,
             size: self.size.saturating_add(other.size),
             depth: self.depth.max(other.depth),
         }
@@ -79,12 +82,6 @@ impl<'a> Phrase<'a> {
     /// Whether it is the action under test, and not its set-up or its check.
     pub(crate) fn acts(&self) -> bool {
         self.keyword == Some(Keyword::When) && self.effect.runs
-    }
-
-    /// Whether it is set-up in words that could be taken for a claim about a file.
-    pub(crate) fn alters_a_file(&self) -> bool {
-        use Action::{Directory, File, FileBytes, NoFile};
-        matches!(self.meaning, Meaning::BuiltIn(Directory | File | FileBytes | NoFile, _))
     }
 
     pub(crate) fn only_sets_up(&self) -> bool {

@@ -75,7 +75,13 @@ impl<'a> Vocabulary<'a> {
             holes: choices.iter().flat_map(|branches| &branches[0]).filter_map(Token::hole).collect(),
             block,
             meaning: Meaning::BuiltIn(built_in.action, pattern),
-            effect: Effect { runs: built_in.action.runs(), asserts, size: 1, depth: 0 },
+            effect: Effect {
+                runs: built_in.action.runs(),
+                asserts,
+                alters_late: built_in.action.alters_a_file(),
+                size: 1,
+                depth: 0,
+            },
         });
     }
 }

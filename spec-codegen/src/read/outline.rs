@@ -95,7 +95,7 @@ impl<'a> Outline<'a> {
     }
 
     fn begin(&mut self, heading: Heading<'a>, blocks: &[Block<'a>], next: Option<Heading>) {
-        let follows_item = self.open.is_some();
+        let is_beside_item = self.open.as_ref().is_some_and(|(open, _)| open.level == heading.level);
         self.close_item();
         self.leave(heading);
         let (block, body) = (&blocks[0], &blocks[1..]);
@@ -112,7 +112,10 @@ impl<'a> Outline<'a> {
                 if title::resembles_scenario(block.text) && block.text.contains(words::is_colon) {
                     self.document.diagnostics.push(loose::almost_scenario(self.source, block.text));
                 }
-                if follows_item && words::is_marked_step(block.text) {
+                if is_beside_item
+                    && words::is_marked_step(block.text)
+                    && block.text.contains(char::is_lowercase)
+                {
                     self.document.diagnostics.push(loose::orphan_step(self.source, block.text));
                 }
                 self.document.has_purpose |= title == Title::Purpose;
@@ -149,8 +152,9 @@ impl<'a> Outline<'a> {
         let heads_requirements = matches!(child, Some(Title::Requirement(_)));
         let may_be_requirement =
             self.requirement.is_none() && self.is_under(|outer| matches!(outer, Title::Requirements(_)));
+        let has_shall = |text: &str| text.split(|c: char| !c.is_alphabetic()).any(|word| word == "shall");
         let states_a_rule =
-            || body.iter().any(|block| words::is_normative(block.text) || block.text.contains(" shall "));
+            || body.iter().any(|block| words::is_normative(block.text) || has_shall(block.text));
         match heading.title {
             Title::Scenario(_) | Title::Requirement(_) | Title::Requirements(Some(_)) => heading.title,
             Title::Background if loose::holds_background(body) => Title::Background,

@@ -48,6 +48,11 @@ fn a_then_phrase_sets_up_only_for_a_command_of_its_own() {
     for body in ["- it exits 0\n- no file `lock`", "- a file `a` that contains `b`\n- it exits 0"] {
         refuse(&format!("## THEN it is clean\n{body}"), &steps, "late_set_up at 1");
     }
+    refuse(
+        "## THEN it is clean\n- it exits 0\n- no lock\n## GIVEN no lock\n- no file `lock`",
+        &steps,
+        "late_set_up at 1",
+    );
     let phrases = "## THEN it is clean\n- no file `lock`\n- `d` runs\n- it exits 0";
     refuse(phrases, &steps, "run `d`; it exits 0}");
 }

@@ -144,7 +144,8 @@ fn what_looks_like_a_scenario_is_an_error_where_it_is() {
     check("| id | when | then |\n| s | a | b |", "c::r:\nstep_outside_scenario at 4");
     check("## Cases\n| Given | When | Then |\n| s | a | b |", "c::r:\nstep_outside_scenario at 5");
     check("#### Scenario: S\n$#### THEN c", "c::r::s: $\nstep_outside_scenario at 7");
-    check("### REQ-2: Refunds\nIt shall refund.", "c::r:\nc::req_2_refunds:");
+    check("#### Scenario: S\n$## WHEN to use this", "c::r::s: $");
+    check("### REQ-2: Refunds\nIt **shall**\nrefund.", "c::r:\nc::req_2_refunds:");
     check("## Scenaro: S\nProse.", "c::r:\nmalformed_heading at 4");
     check("## Notes\n```gherkin\nWhen a\n```", "c::r:\ngherkin_fence at 5");
 }

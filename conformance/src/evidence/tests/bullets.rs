@@ -30,6 +30,15 @@ fn a_price_is_no_hole_unless_a_table_fills_it() {
 }
 
 #[test]
+fn a_title_is_not_cut_at_its_own_marks() {
+    let rows = ["a.test.js|paths > etc/passwd", "!a.test.js|paths > /etc/passwd"];
+    check("paths > etc/passwd", &rows, Passed);
+    for gone in ["paths > ../etc/passwd", "./etc/passwd", "a.test.js > paths/etc/passwd"] {
+        check(gone, &rows, Failed);
+    }
+}
+
+#[test]
 fn a_place_in_front_picks_one_of_two() {
     let rows = ["com.shop.CartTest$Empty|adds", "!com.shop.TillTest|adds"];
     for bullet in

@@ -75,15 +75,21 @@ fn a_glob_starts_where_its_folders_lead() {
             "a file matching `~/*` exists",
             "no file matching `e/*` exists",
         ],
-        &["no file matching `now/*.tmp` exists", "a file matching `e/*` exists"],
+        &[
+            "no file matching `now/*.tmp` exists",
+            "no file matching `n*/*.tmp` exists",
+            "a file matching `e/*` exists",
+        ],
     );
 }
 
 #[test]
-fn a_script_that_does_not_parse_is_no_refusal() {
+fn the_shells_own_complaint_is_no_refusal() {
     let steps = |script| format!("WHEN this script runs\n```\n{script}\n```\nTHEN it exits non-zero");
     passes(&steps("exit 2"));
-    fails(&steps("if true; then"), "syntax error");
+    for script in ["if true; then", "false $nmae", "set -o nothing", "exec 2>&1\nfi"] {
+        fails(&steps(script), "a fault in the script");
+    }
 }
 
 #[test]

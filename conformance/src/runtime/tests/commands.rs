@@ -32,8 +32,8 @@ fn a_command_in_a_then_phrase_is_forgotten_after_it() {
 
 #[test]
 fn a_script_stops_at_a_failure_or_an_unset_variable() {
-    for body in ["false", "echo $unset"] {
-        fails(&format!("WHEN this script runs\n```\n{body}\necho done\n```\nTHEN it exits 0"), "exit code");
+    for (body, cause) in [("false", "exit code"), ("echo $unset", "a fault in the script")] {
+        fails(&format!("WHEN this script runs\n```\n{body}\necho done\n```\nTHEN it exits 0"), cause);
     }
 }
 

@@ -17,7 +17,7 @@ pub static SUITE: Suite = Suite {
     folders: &["openspec/specs", "specs"],
     files: &["openspec/steps.md", "conformance.toml"],
     folder: "conformance/tests/conformance",
-    digest: "f1de274382acc119",
+    digest: "bb5a3ec28ea15708",
     regenerate: "cargo xtask conformance",
     fixtures: "conformance/fixtures",
     timeout_ms: 30000,

@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 02f54cfbbe17ec56
+// Digest of this part and its source: dbaaeed597d3e365
 static PART_1: &[Item] = &[
     Item {
         id: "steps::phrases_take_the_whole_step::phrases_are_joined::1",
@@ -587,7 +587,7 @@ static PART_1: &[Item] = &[
     Item {
         id: "steps::no_false_green::a_script_that_never_gets_to_the_program::2",
         line: 82,
-        fingerprint: "8978ca17e782e686",
+        fingerprint: "5bebeda300542a1e",
         properties: &[],
         check: Steps(
             &[
@@ -625,7 +625,55 @@ static PART_1: &[Item] = &[
                         ),
                         Json(
                             Fixed("$.data.results[0].message"),
-                            Contains(Fixed("syntax error")),
+                            Contains(Fixed("a fault in the script")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "steps::no_false_green::a_script_that_never_gets_to_the_program::3",
+        line: 82,
+        fingerprint: "77effb3b7a47e7c4",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 84,
+                    text: "- **GIVEN** a scenario of",
+                    ops: &[
+                        File(
+                            Fixed("openspec/specs/demo/spec.md"),
+                            Fixed(
+                                "## Purpose\n## Requirements\n### Requirement: R\n#### Scenario: S\n- **WHEN** this script runs\n  ```\n  false $nmae\n  ```\n- **THEN** it exits non-zero\n\n\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 92,
+                    text: "- **WHEN** `spk conformance --json` runs",
+                    ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
+                },
+                Step {
+                    line: 93,
+                    text: "- **THEN** it exits 1 and that scenario is `<verdict>` because `<cause>`",
+                    ops: &[
+                        Exits(Fixed("1")),
+                        Json(
+                            Joined(
+                                &[
+                                    Written("$.data.results[?@.id == '"),
+                                    Value("demo::r::s"),
+                                    Written("'].verdict"),
+                                ],
+                            ),
+                            Equals(Fixed("failed")),
+                        ),
+                        Json(
+                            Fixed("$.data.results[0].message"),
+                            Contains(Fixed("a fault in the script")),
                         ),
                     ],
                 },
@@ -634,13 +682,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::1",
-        line: 102,
+        line: 103,
         fingerprint: "f7605c7ccb2186de",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 104,
+                    line: 105,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -652,12 +700,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 109,
+                    line: 110,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 110,
+                    line: 111,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -682,13 +730,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::2",
-        line: 102,
+        line: 103,
         fingerprint: "5bee9094c5186540",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 104,
+                    line: 105,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -700,12 +748,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 109,
+                    line: 110,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 110,
+                    line: 111,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -730,13 +778,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::3",
-        line: 102,
+        line: 103,
         fingerprint: "7f30b42723e8d7c9",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 104,
+                    line: 105,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -748,12 +796,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 109,
+                    line: 110,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 110,
+                    line: 111,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -778,13 +826,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::4",
-        line: 102,
+        line: 103,
         fingerprint: "cdaf4ad21efc7596",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 104,
+                    line: 105,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -796,12 +844,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 109,
+                    line: 110,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 110,
+                    line: 111,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -826,13 +874,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::5",
-        line: 102,
+        line: 103,
         fingerprint: "2e784ebce8630851",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 104,
+                    line: 105,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -844,12 +892,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 109,
+                    line: 110,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 110,
+                    line: 111,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -874,13 +922,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::6",
-        line: 102,
+        line: 103,
         fingerprint: "edae4bb7318153d4",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 104,
+                    line: 105,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -892,12 +940,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 109,
+                    line: 110,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 110,
+                    line: 111,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -922,13 +970,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::steps_that_must_not_pass::7",
-        line: 102,
+        line: 103,
         fingerprint: "d040958f00e0bb94",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 104,
+                    line: 105,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -940,12 +988,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 109,
+                    line: 110,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 110,
+                    line: 111,
                     text: "- **THEN** it exits 1 and that scenario is `failed` because `<cause>`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -970,13 +1018,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::set_up_after_the_last_command",
-        line: 124,
+        line: 125,
         fingerprint: "122534d1089cbe0d",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 126,
+                    line: 127,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -988,12 +1036,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 132,
+                    line: 133,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 133,
+                    line: 134,
                     text: "- **THEN** it exits 1 with the error `late_set_up` at line 6 of `openspec/specs/demo/spec.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1016,13 +1064,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::no_false_green::set_up_that_continues_the_command_goes_before_it",
-        line: 135,
+        line: 136,
         fingerprint: "2ca66803da660bba",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 137,
+                    line: 138,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -1034,12 +1082,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 143,
+                    line: 144,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 144,
+                    line: 145,
                     text: "- **THEN** that scenario is `passed`",
                     ops: &[
                         Json(
@@ -1059,13 +1107,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::values::a_remembered_value_stays_text",
-        line: 150,
+        line: 151,
         fingerprint: "99c2b498359f28d2",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 152,
+                    line: 153,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -1077,12 +1125,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 159,
+                    line: 160,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 160,
+                    line: 161,
                     text: "- **THEN** that scenario is `passed`",
                     ops: &[
                         Json(
@@ -1102,13 +1150,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::values::a_misspelt_name",
-        line: 162,
+        line: 163,
         fingerprint: "802c42ebaf41168f",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 164,
+                    line: 165,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -1120,12 +1168,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 170,
+                    line: 171,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 171,
+                    line: 172,
                     text: "- **THEN** it exits 1 and that scenario is `unbound` because `misspelt`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1150,13 +1198,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::a_project_s_own_phrases::a_check_s_own_command_does_not_replace_the_one_under_test",
-        line: 190,
+        line: 191,
         fingerprint: "b93af16573d68d5d",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 179,
+                    line: 180,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1168,7 +1216,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 192,
+                    line: 193,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -1180,12 +1228,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 197,
+                    line: 198,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 198,
+                    line: 199,
                     text: "- **THEN** that scenario is `passed`",
                     ops: &[
                         Json(
@@ -1205,13 +1253,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::a_project_s_own_phrases::the_phrases_beside_a_spec_are_its_own",
-        line: 200,
+        line: 201,
         fingerprint: "43bddddf2dac455d",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 179,
+                    line: 180,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1223,7 +1271,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 202,
+                    line: 203,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -1235,7 +1283,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 207,
+                    line: 208,
                     text: "- **AND** `cp -R openspec/specs/demo openspec/specs/other` runs",
                     ops: &[
                         Run(
@@ -1249,7 +1297,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 208,
+                    line: 209,
                     text: "- **AND** a file `openspec/specs/demo/steps.md`",
                     ops: &[
                         File(
@@ -1261,12 +1309,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 213,
+                    line: 214,
                     text: "- **WHEN** `spk conformance --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("conformance"), Fixed("--json")])],
                 },
                 Step {
-                    line: 214,
+                    line: 215,
                     text: "- **THEN** it exits 1, that scenario is `passed` and the item `other::r::s` is `failed`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1297,13 +1345,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::a_project_s_own_phrases::two_best_readings",
-        line: 216,
+        line: 217,
         fingerprint: "3480a846c73c608d",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 179,
+                    line: 180,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1315,7 +1363,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 218,
+                    line: 219,
                     text: "- **GIVEN** a scenario of",
                     ops: &[
                         File(
@@ -1327,7 +1375,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 223,
+                    line: 224,
                     text: "- **AND** this script runs",
                     ops: &[
                         Script(
@@ -1339,12 +1387,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 227,
+                    line: 228,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 228,
+                    line: 229,
                     text: "- **THEN** it exits 1 with the error `ambiguous_step` at line 6 of `openspec/specs/demo/spec.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1363,7 +1411,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 230,
+                    line: 231,
                     text: "- `openspec/steps.md:5`",
                     ops: &[
                         Json(
@@ -1373,7 +1421,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 231,
+                    line: 232,
                     text: "- `openspec/steps.md:8`",
                     ops: &[
                         Json(
@@ -1387,13 +1435,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::a_project_s_own_phrases::listing_the_phrases",
-        line: 233,
+        line: 234,
         fingerprint: "bedf07e60b2d1fc8",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 179,
+                    line: 180,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1405,12 +1453,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 235,
+                    line: 236,
                     text: "- **WHEN** `spk steps` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("steps")])],
                 },
                 Step {
-                    line: 236,
+                    line: 237,
                     text: "- **THEN** stdout contains `the workspace is unchanged` and stdout matches `is listed +openspec/steps.md:5$`",
                     ops: &[
                         Output(Stdout, Containing(Fixed("the workspace is unchanged"))),
@@ -1425,13 +1473,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::bad_phrases::a_bad_phrase::1",
-        line: 242,
+        line: 243,
         fingerprint: "8156d0462f0c8a77",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 244,
+                    line: 245,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1443,7 +1491,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 251,
+                    line: 252,
                     text: "- **AND** a requirement holding",
                     ops: &[
                         File(
@@ -1455,12 +1503,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 255,
+                    line: 256,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 256,
+                    line: 257,
                     text: "- **THEN** it exits 1 with the error `<rule>` at line `<line>` of `openspec/steps.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1483,13 +1531,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::bad_phrases::a_bad_phrase::2",
-        line: 242,
+        line: 243,
         fingerprint: "30234e7964cd5138",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 244,
+                    line: 245,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1501,7 +1549,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 251,
+                    line: 252,
                     text: "- **AND** a requirement holding",
                     ops: &[
                         File(
@@ -1513,12 +1561,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 255,
+                    line: 256,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 256,
+                    line: 257,
                     text: "- **THEN** it exits 1 with the error `<rule>` at line `<line>` of `openspec/steps.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1541,13 +1589,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::bad_phrases::a_bad_phrase::3",
-        line: 242,
+        line: 243,
         fingerprint: "648f61eb4ef0b481",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 244,
+                    line: 245,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1559,7 +1607,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 251,
+                    line: 252,
                     text: "- **AND** a requirement holding",
                     ops: &[
                         File(
@@ -1571,12 +1619,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 255,
+                    line: 256,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 256,
+                    line: 257,
                     text: "- **THEN** it exits 1 with the error `<rule>` at line `<line>` of `openspec/steps.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1599,13 +1647,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::bad_phrases::a_bad_phrase::4",
-        line: 242,
+        line: 243,
         fingerprint: "7227e687249959b8",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 244,
+                    line: 245,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1617,7 +1665,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 251,
+                    line: 252,
                     text: "- **AND** a requirement holding",
                     ops: &[
                         File(
@@ -1629,12 +1677,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 255,
+                    line: 256,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 256,
+                    line: 257,
                     text: "- **THEN** it exits 1 with the error `<rule>` at line `<line>` of `openspec/steps.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1657,13 +1705,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::bad_phrases::a_bad_phrase::5",
-        line: 242,
+        line: 243,
         fingerprint: "89f6f4e6262bf73b",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 244,
+                    line: 245,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1675,7 +1723,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 251,
+                    line: 252,
                     text: "- **AND** a requirement holding",
                     ops: &[
                         File(
@@ -1687,12 +1735,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 255,
+                    line: 256,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 256,
+                    line: 257,
                     text: "- **THEN** it exits 1 with the error `<rule>` at line `<line>` of `openspec/steps.md`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1715,13 +1763,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "steps::bad_phrases::a_bad_phrase::6",
-        line: 242,
+        line: 243,
         fingerprint: "b54deb4c3de72cfa",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 244,
+                    line: 245,
                     text: "- **GIVEN** the phrases",
                     ops: &[
                         File(
@@ -1733,7 +1781,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 251,
+                    line: 252,
                     text: "- **AND** a requirement holding",
                     ops: &[
                         File(
@@ -1745,12 +1793,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 255,
+                    line: 256,
                     text: "- **WHEN** `spk validate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("validate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 256,
+                    line: 257,
                     text: "- **THEN** it exits 1 with the error `<rule>` at line `<line>` of `openspec/steps.md`",
                     ops: &[
                         Exits(Fixed("1")),
