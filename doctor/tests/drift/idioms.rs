@@ -158,3 +158,11 @@ fn a_prefix_may_be_in_settings_that_are_chosen_when_the_program_runs() {
     let files = [("main.py", app), ("stages.py", "class Live(Settings):\n    base: str = '/api'\n")];
     check(&files, &[("GET /api/a", "GET /api/a MATCH")]);
 }
+
+#[test]
+fn a_helpers_parameter_is_not_another_functions_variable_of_that_name() {
+    let main = "package main\nfunc list() *cobra.Command {\n\tcmd := cobra.Command{Use: \"list\"}\n\treturn &cmd\n}\n\
+                func fill(cmd *cobra.Command) { cmd.AddCommand(list()) }\n\
+                func main() { fill(&cobra.Command{Use: \"tool\"}) }\n";
+    check(&[("main.go", main)], &[("`tool list`", "tool list MATCH")]);
+}

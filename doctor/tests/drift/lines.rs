@@ -74,6 +74,7 @@ fn flags_belong_to_the_command_before_or_above_them() {
         ("- cmd: `shop show`\n  - `--json` → rows\n  - `--debug` → logs\n  - `--all` → more", "--all"),
         ("shop show NAME [--all]  # prints", "shop show"),
         ("- cmd: `shop show` → prints; `shop gone` → more", "shop gone"),
+        ("$ shop show first second third --all", "shop show"),
         ("- cmd: `shop <show|gone>`", "shop gone"),
         ("- cmd: `shop show --json | jq --raw-output`", ""),
         ("- cmd: `shop show (no --all)`", ""),

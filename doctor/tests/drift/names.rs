@@ -89,7 +89,8 @@ fn a_variable_is_told_from_other_capitals() {
 #[test]
 fn a_variable_whose_name_is_put_together_is_unchecked() {
     check(&[("a.py", "os.getenv(f'APP_{key}')")], &[("- env: `APP_PORT`", "APP_PORT UNCHECKED")]);
-    check(&[("a.py", "ours = key.startswith('APP_')")], &[("- env: `APP_PORT`", "APP_PORT UNCHECKED")]);
+    let all = "ours = ['*' for key in os.environ if key.startswith('APP_')]";
+    check(&[("a.py", all)], &[("- env: `APP_*`, `APP_PORT`", "APP_* UNCHECKED; APP_PORT UNCHECKED")]);
     for source in ["print(f'APP_{key}={value}')", "rest = [key for key in env if not key.startswith('APP_')]"]
     {
         check(&[("a.py", source)], &[("- env: `APP_PORT`", "APP_PORT MISSING")]);

@@ -240,11 +240,12 @@ impl<'a> Call<'a> {
         let helper =
             std::iter::successors(self.expr.parent(), |outer| outer.parent()).find(|it| it.is_function())?;
         let parameters = helper.field("parameters")?.children();
-        let position = |expr: Expr| {
-            let ends = expr
-                .trace(|it| it.kind() == "identifier" && parameters.iter().any(|p| p.name() == it.text()));
-            parameters.iter().position(|parameter| ends.iter().any(|end| end.text() == parameter.name()))
+        let is_inside = |it: Expr| {
+            it.file().path == helper.file().path && helper.node.byte_range().contains(&it.node.start_byte())
         };
+        let index =
+            |it: Expr| parameters.iter().position(|parameter| parameter.name() == it.text() && is_inside(it));
+        let position = |expr: Expr| expr.trace(|it| index(it).is_some()).into_iter().find_map(index);
         let (receiver, argument) = (position(self.receiver?)?, position(*self.arg(0)?.elements().first()?)?);
         let passed =
             |call: &Call<'a>| Some((call.arg(receiver)?, call.passed_as("", argument, parameters[argument])));

@@ -84,6 +84,8 @@ fn kind_of(line: &InterfaceLine, label: &str, text: &str) -> Option<Kind> {
     let describes = |text: &&str| !split_at_arrow(text).1.trim().is_empty() || text.contains(" — ");
     if !label.is_empty() {
         kind_named(label)
+    } else if line.text.starts_with("$ ") {
+        Some(Kind::Command)
     } else if line.runs_on_from.iter().any(describes) && split_at_arrow(text).1.is_empty() {
         // What runs on from a description is more of that.
         Some(Kind::Remark)

@@ -49,7 +49,7 @@ impl<'a> Comparison<'a> {
         }
         let topics =
             balances.into_iter().filter(|&(_, balance)| balance > 0).map(|(topic, _)| topic).collect();
-        let listed = listed.iter().map(|&(name, _)| name).collect();
+        let listed = listed.iter().map(|&(name, _)| name).filter(|name| !name.ends_with('*')).collect();
         Self {
             project,
             reads,
