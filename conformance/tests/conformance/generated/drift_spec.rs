@@ -5,7 +5,7 @@ pub static SPEC: Spec = Spec {
     parts: &[PART_1],
 };
 
-// Digest of this part and its source: 471388a7c1cc4b4c
+// Digest of this part and its source: e488a1eb15286ef7
 static PART_1: &[Item] = &[
     Item {
         id: "drift::the_report::a_fault_is_shown_with_its_place_and_a_remedy",
@@ -816,14 +816,89 @@ static PART_1: &[Item] = &[
         ),
     },
     Item {
-        id: "drift::interfaces::functions_variables_and_files",
+        id: "drift::interfaces::a_shell_script_s_flags",
         line: 193,
-        fingerprint: "bfbcb3968d536df2",
+        fingerprint: "1a090dd05904335c",
         properties: &[],
         check: Steps(
             &[
                 Step {
                     line: 195,
+                    text: "- **GIVEN** a `SPEC.md`",
+                    ops: &[
+                        File(
+                            Fixed("SPEC.md"),
+                            Fixed(
+                                "## §I\n- cmd: `sync.sh`\n  - `--dry-run` → lists what would change\n  - `--all` → takes hidden files too\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 202,
+                    text: "- **AND** a file `sync.sh` containing",
+                    ops: &[
+                        File(
+                            Fixed("sync.sh"),
+                            Fixed(
+                                "case \"$1\" in\n  -n|--dry-run) dry=1 ;;\n  --everything) all=1 ;;\nesac\n",
+                            ),
+                        ),
+                    ],
+                },
+                Step {
+                    line: 209,
+                    text: "- **WHEN** `spk check I --json` runs",
+                    ops: &[
+                        Run(&[Fixed("spk"), Fixed("check"), Fixed("I"), Fixed("--json")]),
+                    ],
+                },
+                Step {
+                    line: 210,
+                    text: "- **THEN** it exits 1, and there are 3 findings",
+                    ops: &[
+                        Exits(Fixed("1")),
+                        Json(Fixed("$.data.findings"), HasItems(Fixed("3"))),
+                    ],
+                },
+                Step {
+                    line: 211,
+                    text: "- **AND** `--dry-run` is `MATCH`, and `--all` is `DRIFT`",
+                    ops: &[
+                        Json(
+                            Joined(
+                                &[
+                                    Written("$.data.findings[?@.id == '"),
+                                    Value("--dry-run"),
+                                    Written("'].verdict"),
+                                ],
+                            ),
+                            Equals(Fixed("MATCH")),
+                        ),
+                        Json(
+                            Joined(
+                                &[
+                                    Written("$.data.findings[?@.id == '"),
+                                    Value("--all"),
+                                    Written("'].verdict"),
+                                ],
+                            ),
+                            Equals(Fixed("DRIFT")),
+                        ),
+                    ],
+                },
+            ],
+        ),
+    },
+    Item {
+        id: "drift::interfaces::functions_variables_and_files",
+        line: 213,
+        fingerprint: "bfbcb3968d536df2",
+        properties: &[],
+        check: Steps(
+            &[
+                Step {
+                    line: 215,
                     text: "- **GIVEN** a `SPEC.md`",
                     ops: &[
                         File(
@@ -835,7 +910,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 202,
+                    line: 222,
                     text: "- **AND** a file `shop.py` containing",
                     ops: &[
                         File(
@@ -847,12 +922,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 209,
+                    line: 229,
                     text: "- **WHEN** `spk check --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("check"), Fixed("--json")])],
                 },
                 Step {
-                    line: 210,
+                    line: 230,
                     text: "- **THEN** it exits 1, and there are 7 findings",
                     ops: &[
                         Exits(Fixed("1")),
@@ -860,7 +935,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 211,
+                    line: 231,
                     text: "- **AND** `total` is `MATCH`, and `tax` is `DRIFT`",
                     ops: &[
                         Json(
@@ -886,7 +961,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 212,
+                    line: 232,
                     text: "- **AND** `SHOP_KEY` is `MATCH`, `SHOP_REGION` is `MISSING`, and `SHOP_LOG` is `EXTRA`",
                     ops: &[
                         Json(
@@ -922,7 +997,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 213,
+                    line: 233,
                     text: "- **AND** `carts.json` is `MATCH`, and `prices.json` is `MISSING`",
                     ops: &[
                         Json(
@@ -952,13 +1027,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "drift::interfaces::no_guess::1",
-        line: 215,
+        line: 235,
         fingerprint: "82e575fc14ac1330",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 217,
+                    line: 237,
                     text: "- **GIVEN** a `SPEC.md`",
                     ops: &[
                         File(
@@ -968,12 +1043,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 222,
+                    line: 242,
                     text: "- **WHEN** `spk check --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("check"), Fixed("--json")])],
                 },
                 Step {
-                    line: 223,
+                    line: 243,
                     text: "- **THEN** it exits 0, and the JSON at `$.data.findings[0].verdict` is `UNCHECKED`",
                     ops: &[
                         Exits(Fixed("0")),
@@ -984,7 +1059,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 224,
+                    line: 244,
                     text: "- **AND** the JSON at `$.data.findings[0].message` contains `<reason>`",
                     ops: &[
                         Json(
@@ -998,13 +1073,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "drift::interfaces::no_guess::2",
-        line: 215,
+        line: 235,
         fingerprint: "341f13860082c3e5",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 217,
+                    line: 237,
                     text: "- **GIVEN** a `SPEC.md`",
                     ops: &[
                         File(
@@ -1014,12 +1089,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 222,
+                    line: 242,
                     text: "- **WHEN** `spk check --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("check"), Fixed("--json")])],
                 },
                 Step {
-                    line: 223,
+                    line: 243,
                     text: "- **THEN** it exits 0, and the JSON at `$.data.findings[0].verdict` is `UNCHECKED`",
                     ops: &[
                         Exits(Fixed("0")),
@@ -1030,7 +1105,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 224,
+                    line: 244,
                     text: "- **AND** the JSON at `$.data.findings[0].message` contains `<reason>`",
                     ops: &[
                         Json(
@@ -1044,13 +1119,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "drift::interfaces::no_guess::3",
-        line: 215,
+        line: 235,
         fingerprint: "0dded29ca39ec51e",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 217,
+                    line: 237,
                     text: "- **GIVEN** a `SPEC.md`",
                     ops: &[
                         File(
@@ -1060,12 +1135,12 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 222,
+                    line: 242,
                     text: "- **WHEN** `spk check --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("check"), Fixed("--json")])],
                 },
                 Step {
-                    line: 223,
+                    line: 243,
                     text: "- **THEN** it exits 0, and the JSON at `$.data.findings[0].verdict` is `UNCHECKED`",
                     ops: &[
                         Exits(Fixed("0")),
@@ -1076,7 +1151,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 224,
+                    line: 244,
                     text: "- **AND** the JSON at `$.data.findings[0].message` contains `<reason>`",
                     ops: &[
                         Json(
@@ -1090,23 +1165,23 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "drift::interfaces::no_guess::4",
-        line: 215,
+        line: 235,
         fingerprint: "c94578f26338bb1f",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 217,
+                    line: 237,
                     text: "- **GIVEN** a `SPEC.md`",
                     ops: &[File(Fixed("SPEC.md"), Fixed("## §I\n- api: GET /carts\n"))],
                 },
                 Step {
-                    line: 222,
+                    line: 242,
                     text: "- **WHEN** `spk check --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("check"), Fixed("--json")])],
                 },
                 Step {
-                    line: 223,
+                    line: 243,
                     text: "- **THEN** it exits 0, and the JSON at `$.data.findings[0].verdict` is `UNCHECKED`",
                     ops: &[
                         Exits(Fixed("0")),
@@ -1117,7 +1192,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 224,
+                    line: 244,
                     text: "- **AND** the JSON at `$.data.findings[0].message` contains `<reason>`",
                     ops: &[
                         Json(
@@ -1131,23 +1206,23 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "drift::interfaces::no_guess::5",
-        line: 215,
+        line: 235,
         fingerprint: "8958502b71658317",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 217,
+                    line: 237,
                     text: "- **GIVEN** a `SPEC.md`",
                     ops: &[File(Fixed("SPEC.md"), Fixed("## §I\n- env: SHOP_KEY ?\n"))],
                 },
                 Step {
-                    line: 222,
+                    line: 242,
                     text: "- **WHEN** `spk check --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("check"), Fixed("--json")])],
                 },
                 Step {
-                    line: 223,
+                    line: 243,
                     text: "- **THEN** it exits 0, and the JSON at `$.data.findings[0].verdict` is `UNCHECKED`",
                     ops: &[
                         Exits(Fixed("0")),
@@ -1158,7 +1233,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 224,
+                    line: 244,
                     text: "- **AND** the JSON at `$.data.findings[0].message` contains `<reason>`",
                     ops: &[
                         Json(
@@ -1172,13 +1247,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "drift::tasks::what_a_finished_task_names",
-        line: 240,
+        line: 260,
         fingerprint: "2dce8cc3a6b39d30",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 242,
+                    line: 262,
                     text: "- **GIVEN** a `SPEC.md`",
                     ops: &[
                         File(
@@ -1190,19 +1265,19 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 252,
+                    line: 272,
                     text: "- **AND** a file `src/cart/total.py` containing `def test_total(): ...`",
                     ops: &[
                         File(Fixed("src/cart/total.py"), Fixed("def test_total(): ...")),
                     ],
                 },
                 Step {
-                    line: 253,
+                    line: 273,
                     text: "- **WHEN** `spk check --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("check"), Fixed("--json")])],
                 },
                 Step {
-                    line: 254,
+                    line: 274,
                     text: "- **THEN** it exits 1, and `T1` is `DONE`, and `T3` is `DONE`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1229,7 +1304,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 255,
+                    line: 275,
                     text: "- **AND** `T2` is `STALE`, and `T2` cites `SPEC.md` at line 4",
                     ops: &[
                         Json(
@@ -1265,7 +1340,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 256,
+                    line: 276,
                     text: "- **AND** `T4` is `IN_PROGRESS`, and `T5` is `PENDING`",
                     ops: &[
                         Json(
@@ -1295,13 +1370,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "drift::tasks::a_file_that_was_never_added_to_git",
-        line: 258,
+        line: 278,
         fingerprint: "6684a1fca5dbb029",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 260,
+                    line: 280,
                     text: "- **GIVEN** a `SPEC.md`",
                     ops: &[
                         File(
@@ -1311,7 +1386,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 266,
+                    line: 286,
                     text: "- **AND** a file `cart.py`, and a file `tax.py`",
                     ops: &[
                         File(Fixed("cart.py"), Fixed("")),
@@ -1319,7 +1394,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 267,
+                    line: 287,
                     text: "- **WHEN** `git init` runs, `git add cart.py` runs, and `spk check --json` runs",
                     ops: &[
                         Run(&[Fixed("git"), Fixed("init")]),
@@ -1328,7 +1403,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 268,
+                    line: 288,
                     text: "- **THEN** it exits 1, and `T1` is `DONE`",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1345,7 +1420,7 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 269,
+                    line: 289,
                     text: "- **AND** `T2` is `STALE`, and the message for `T2` says `not tracked in git`",
                     ops: &[
                         Json(
@@ -1375,13 +1450,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "drift::the_gate::drift_closes_the_gate::1",
-        line: 275,
+        line: 295,
         fingerprint: "83ccfbb496ba2f5a",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 277,
+                    line: 297,
                     text: "- **GIVEN** the spec",
                     ops: &[
                         File(
@@ -1393,17 +1468,17 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 287,
+                    line: 307,
                     text: "- **AND** a `SPEC.md`",
                     ops: &[File(Fixed("SPEC.md"), Fixed("## §T\nT1|x|add `cart.py`\n"))],
                 },
                 Step {
-                    line: 292,
+                    line: 312,
                     text: "- **WHEN** `spk gate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("gate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 293,
+                    line: 313,
                     text: "- **THEN** it exits `<code>`, and the JSON at `$.data.diagnostics` has `<faults>` items",
                     ops: &[
                         Exits(Fixed("1")),
@@ -1415,13 +1490,13 @@ static PART_1: &[Item] = &[
     },
     Item {
         id: "drift::the_gate::drift_closes_the_gate::2",
-        line: 275,
+        line: 295,
         fingerprint: "2969452f2842c9be",
         properties: &[],
         check: Steps(
             &[
                 Step {
-                    line: 277,
+                    line: 297,
                     text: "- **GIVEN** the spec",
                     ops: &[
                         File(
@@ -1433,17 +1508,17 @@ static PART_1: &[Item] = &[
                     ],
                 },
                 Step {
-                    line: 287,
+                    line: 307,
                     text: "- **AND** a `SPEC.md`",
                     ops: &[File(Fixed("SPEC.md"), Fixed("## §T\nT1|.|add `cart.py`\n"))],
                 },
                 Step {
-                    line: 292,
+                    line: 312,
                     text: "- **WHEN** `spk gate --json` runs",
                     ops: &[Run(&[Fixed("spk"), Fixed("gate"), Fixed("--json")])],
                 },
                 Step {
-                    line: 293,
+                    line: 313,
                     text: "- **THEN** it exits `<code>`, and the JSON at `$.data.diagnostics` has `<faults>` items",
                     ops: &[
                         Exits(Fixed("0")),

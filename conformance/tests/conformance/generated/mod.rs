@@ -17,7 +17,7 @@ pub static SUITE: Suite = Suite {
     folders: &["openspec/specs", "specs"],
     files: &["openspec/steps.md", "conformance.toml"],
     folder: "conformance/tests/conformance",
-    digest: "bb5a3ec28ea15708",
+    digest: "cf22d0fe90bb07b7",
     regenerate: "cargo xtask conformance",
     fixtures: "conformance/fixtures",
     timeout_ms: 30000,
