@@ -121,9 +121,11 @@ fn load<'a>(arena: &'a Arena, root: &Path) -> Result<Spec<'a>, NothingToCheck> {
     let text =
         inputs::read_text(root, SPEC_FILE).map_err(|error| NothingToCheck::Unreadable(error.into()))?;
     // Text pasted from a terminal has colour codes, and from a web page, marks of no width and spaces that do not break.
-    let text = regex!(r"\x1b(?:\[[0-?]*[@-~]|\(B)|[\u{200b}\u{200e}\u{200f}\u{2060}\u{feff}]")
-        .replace_all(&text, "");
-    Ok(Spec::read(Source::new(arena, SPEC_FILE, text.replace(['\u{a0}', '\u{202f}', '\u{3000}'], " "))))
+    let marks = regex!(
+        r"\x1b(?:\[[0-?]*[@-~]|\(B)|[\u{200b}\u{200e}\u{200f}\u{2060}\u{feff}]|([\u{a0}\u{202f}\u{3000}])"
+    );
+    let text = marks.replace_all(&text, |mark: &regex::Captures| mark.get(1).map_or("", |_| " "));
+    Ok(Spec::read(Source::new(arena, SPEC_FILE, text.into_owned())))
 }
 
 impl Section {

@@ -61,7 +61,8 @@ pub(super) fn kind_named(label: &str) -> Option<Kind> {
     let label =
         regex!(r"^([a-z]+)\.[a-z]").captures(label).and_then(|it| it.get(1)).map_or(label, |it| it.as_str());
     let label = label.split('`').next().unwrap_or_default().to_lowercase();
-    let words: Vec<&str> = label.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
+    let words = label.split(|c: char| !c.is_alphanumeric() && c != '-');
+    let words: Vec<&str> = words.filter(|word| word.len() > 1).collect();
     LABELS.iter().find(|(_, names)| words.iter().any(|word| is_among(word, names))).map(|&(kind, _)| kind)
 }
 

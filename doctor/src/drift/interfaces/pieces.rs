@@ -49,7 +49,7 @@ fn bare_pieces<'a>(
             // In "hidden `tool dump`" the command is in the span.
             let leads_a_span =
                 range.end < head.len() && line.len() == rest.trim_end().len() && !line.contains(" -");
-            (at == 0 && has_the_form && !leads_a_span).then_some(line.len())
+            (has_the_form && !leads_a_span).then_some(line.len())
         };
         let name = || {
             let name = word.trim_end_matches(['.', ':', ')', '?', '!', '*', '|']);
@@ -60,14 +60,18 @@ fn bare_pieces<'a>(
                 _ if kind == Some(Kind::Variable) => name.split('(').next().unwrap_or(name),
                 _ => name,
             };
-            let is_variable = regex!(r"^\$?[A-Z][A-Z0-9_]+(?:\*|=.*)?$").is_match(name)
+            let is_variable = name.starts_with(|c: char| c == '$' || c.is_ascii_uppercase())
+                && regex!(r"^\$?[A-Z][A-Z0-9_]+(?:\*|=.*)?$").is_match(name)
                 && (name.contains('_')
                     || (kind == Some(Kind::Variable) && !starts_a_title(&rest[word.len()..])));
             let is_name = is_variable
                 || methods_in(name).is_some()
                 || name.contains("://")
                 || (name.starts_with("[--") && head[..at].trim_end().ends_with(['`', ']']))
-                || (regex!("^/[^/ ]").is_match(name) && !head[..at].ends_with('`'))
+                || (name.len() > 1
+                    && name.starts_with('/')
+                    && !name.starts_with("//")
+                    && !head[..at].ends_with('`'))
                 || looks_like_file(name);
             let is_root = name == "/"
                 && (methods_in(head[..at].trim()).is_some()
@@ -81,7 +85,7 @@ fn bare_pieces<'a>(
             .filter(is_function)
             .map(|(_, length)| length)
             .or_else(name)
-            .or_else(command);
+            .or_else(|| (at == 0).then(command)?);
         // A route with a list in braces runs past the commas in it.
         let length = length.map(|length| {
             match word.find('{').filter(|_| word.starts_with('/') && !word.contains('}')) {

@@ -26,7 +26,7 @@ pub(super) enum Citer {
     Guard,
 }
 
-/// The citations of each of `ids`, in the order of their paths.
+/// The citations of each of `ids`, in the order of their paths, files with tests first.
 ///
 /// Parsing costs more than all the rest of a check. With no `outcomes` one test is as good as another,
 /// so only the items that hold an id are parsed, and only until a test is found for it.
@@ -37,22 +37,29 @@ pub(super) fn find<'s>(
 ) -> HashMap<&'s str, Vec<Citation>> {
     let has_behaviour = |file: &&File| file.role.is_source() || file.role == Role::Shell;
     let files = project.files.par_iter().filter(has_behaviour);
-    let excerpts: Vec<Excerpt> =
-        files.flat_map_iter(|file| Excerpt::all_of(file, ids, outcomes.is_some())).collect();
-    let mut by_id: HashMap<&str, Vec<(&Excerpt, &Hit)>> = HashMap::new();
-    for excerpt in &excerpts {
-        excerpt.hits.iter().for_each(|hit| by_id.entry(hit.id).or_default().push((excerpt, hit)));
+    let hits = files.map(|file| (file, ids_in(&file.text, ids))).filter(|(_, hits)| !hits.is_empty());
+    let mut files: Vec<_> = hits
+        .map(|(file, hits)| (may_hold_tests(&file.path, &file.text), file, hits, OnceLock::new()))
+        .collect();
+    files.sort_by_key(|&(has_tests, ..)| !has_tests);
+    let mut by_id: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (index, (_, _, hits, _)) in files.iter().enumerate() {
+        for hit in hits {
+            let holders = by_id.entry(hit.id).or_default();
+            holders.extend((holders.last() != Some(&index)).then_some(index));
+        }
     }
-    let cited = by_id.into_par_iter().filter_map(|(id, mut hits)| {
-        hits.sort_by_key(|(excerpt, _)| !excerpt.may_hold_tests);
+    let cited = by_id.into_par_iter().filter_map(|(id, holders)| {
+        let excerpts =
+            holders.into_iter().map(|index| &files[index]).flat_map(|(has_tests, file, hits, excerpts)| {
+                excerpts.get_or_init(|| Excerpt::all_of(file, hits, *has_tests && outcomes.is_none()))
+            });
         let mut citations = Vec::new();
-        for (excerpt, hit) in hits {
-            citations.extend(
-                excerpt
-                    .citers(hit, outcomes)
-                    .into_iter()
-                    .map(|by| Citation { by, place: excerpt.file.place(hit.offset) }),
-            );
+        for (excerpt, hit) in
+            excerpts.flat_map(|it| it.hits.iter().filter(|hit| hit.id == id).map(move |hit| (it, hit)))
+        {
+            let citation = |by| Citation { by, place: excerpt.file.place(hit.offset) };
+            citations.extend(excerpt.citers(hit, outcomes).into_iter().map(citation));
             if outcomes.is_none()
                 && citations.last().is_some_and(|last| matches!(last.by, Citer::Test { .. }))
             {
@@ -74,12 +81,11 @@ struct Excerpt<'f, 's> {
 }
 
 impl<'f, 's> Excerpt<'f, 's> {
-    fn all_of(file: &'f File, ids: &HashSet<&'s str>, is_whole: bool) -> Vec<Self> {
-        let mut hits = ids_in(&file.text, ids);
-        hits.retain(|hit| hit.is_spelled_out || is_on_a_declaration(file.mention(hit.offset..hit.offset)));
-        let is_divided = !is_whole && !hits.is_empty() && may_hold_tests(&file.path, &file.text);
+    fn all_of(file: &'f File, hits: &[Hit<'s>], is_divided: bool) -> Vec<Self> {
+        let may_cite =
+            |hit: &&Hit| hit.is_spelled_out || is_on_a_declaration(file.mention(hit.offset..hit.offset));
         let mut excerpts: Vec<Self> = Vec::new();
-        for hit in hits {
+        for &hit in hits.iter().filter(may_cite) {
             match excerpts.last_mut() {
                 Some(last) if last.bytes.contains(&hit.offset) => last.hits.push(hit),
                 _ => {
@@ -135,6 +141,7 @@ impl<'f, 's> Excerpt<'f, 's> {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Hit<'s> {
     id: &'s str,
     offset: usize,

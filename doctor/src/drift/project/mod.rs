@@ -187,5 +187,5 @@ pub(crate) fn looks_like_file(word: &str) -> bool {
 /// Whether `word` is one of the blank-separated `words`.
 pub(crate) fn is_among(word: &str, words: &str) -> bool {
     // Most words are in no list, and a plain search says so far sooner.
-    words.contains(word) && words.split_ascii_whitespace().any(|known| known == word)
+    !word.is_empty() && words.contains(word) && words.split_ascii_whitespace().any(|known| known == word)
 }

@@ -73,12 +73,12 @@ impl<'a> Comparison<'a> {
         let mentions: Vec<Mention> = self.project.mentions(name).collect();
         let indirect = mentions.iter().copied().find(|&it| environment::is_read_indirectly(self.project, it));
         let direct = || mentions.iter().copied().find(|&it| environment::is_read_at(it));
-        if let Some(read) =
-            indirect.or_else(direct).or_else(|| environment::spelled_in_parts(self.project, name))
-        {
+        let is_promised = self.is_promised(name, claim);
+        let in_parts = || is_promised.then(|| environment::spelled_in_parts(self.project, name))?;
+        if let Some(read) = indirect.or_else(direct).or_else(in_parts) {
             return Verdict::Match.because("the code reads it").at([read.place()]);
         }
-        if !self.is_promised(name, claim) {
+        if !is_promised {
             return unchecked("it is only mentioned");
         }
         // With no label it may be a constant, and with one it may be in a list of names that is read in a loop.
