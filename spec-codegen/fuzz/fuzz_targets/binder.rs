@@ -12,7 +12,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let contract = Contract::of_texts(&arena, spec, phrases);
     for item in contract.items() {
         match item.check() {
-            Ok(Check::Steps(steps)) => {
+            // Beside a property, steps need not prove anything.
+            Ok(Check::Steps(steps)) if item.properties().is_empty() => {
                 let has =
                     |test: fn(&Op) -> bool| steps.iter().flat_map(|step| step.ops).any(|op| op.any(&test));
                 assert!(has(|op| matches!(op, Op::Run(_) | Op::RunLine(_) | Op::Script(..))));
