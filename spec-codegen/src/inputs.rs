@@ -111,11 +111,17 @@ pub fn normalised(mut text: String) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
-/// `digest`, followed by the phrases and public signatures in the bindings of the suite at `folder`.
+/// The [`digest`], followed by the phrases and public signatures in the bindings of the suite at `suite`.
 ///
 /// The rest of those files is compiled into the suite, so an edit to it leaves the suite fresh.
-pub fn with_bindings(digest: Fingerprint, root: &Path, folder: &str) -> Fingerprint {
-    let bindings = root.join(folder).join("bindings");
+pub fn suite_digest(
+    root: &Path,
+    folders: &[impl AsRef<str>],
+    files: &[impl AsRef<str>],
+    suite: &str,
+) -> Fingerprint {
+    let digest = digest(root, folders, files);
+    let bindings = root.join(suite).join("bindings");
     let modules = WalkDir::new(&bindings).follow_links(true).sort_by_file_name().into_iter().flatten();
     let files = modules.map(walkdir::DirEntry::into_path).chain([bindings.with_extension("rs")]);
     let files = files.filter(|file| file.extension().is_some_and(|ending| ending == "rs"));

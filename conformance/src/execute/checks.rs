@@ -80,7 +80,7 @@ pub(super) fn is_proposed(item: &Item) -> bool {
 }
 
 /// A misspelt `--program` would leave the usual program under test.
-pub(crate) fn require_named_programs(
+pub(super) fn require_named_programs(
     project: &Project,
     order: &Order,
     survey: &Survey,

@@ -72,8 +72,7 @@ pub(crate) fn has_present_digest(project: &Project, rust: &Rust) -> bool {
 }
 
 fn digest(project: &Project, rust: &Rust) -> Fingerprint {
-    let digest = inputs::digest(project.root(), &project.spec_folders(), &project.setting_files());
-    inputs::with_bindings(digest, project.root(), &rust.suite)
+    inputs::suite_digest(project.root(), &project.spec_folders(), &project.setting_files(), &rust.suite)
 }
 
 /// A dependency's feature, such as `serde/std`, cannot be asked about in the package's own code.

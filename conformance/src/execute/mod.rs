@@ -21,7 +21,6 @@ use spec_codegen::contract::Contract;
 use spec_codegen::diagnostic::Diagnostic;
 use spec_codegen::source::Arena;
 
-pub(crate) use checks::require_named_programs;
 pub(crate) use order::{Order, Programs, Running, Shard, TestReports, Waiving};
 
 use crate::answer::Refusal;
@@ -193,9 +192,7 @@ impl<'c> Run<'c> {
         let (project, order) = (self.project, self.order);
         let lock = Lock::read(project.root()).map_err(Diagnostic::from)?;
         order.waiving.admit(&lock, &order.selection)?;
-        let narrow = |survey: &mut Survey| Shard::narrow(order.shard, survey);
-        let mut survey = Survey::narrowed(project, (self.contract)()?, &order.selection, narrow)?;
-        require_named_programs(project, order, &survey)?;
+        let mut survey = order.survey(project, (self.contract)()?)?;
         let diagnostics = std::mem::take(&mut survey.diagnostics);
         self.found = Findings { survey, diagnostics, lock, ..std::mem::take(&mut self.found) };
         Ok(())

@@ -4,8 +4,10 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use spec_codegen::contract::Contract;
 use spec_codegen::script::words;
 
+use super::checks::require_named_programs;
 use crate::answer::Refusal;
 use crate::lock::Lock;
 use crate::project::Project;
@@ -82,6 +84,17 @@ impl Order {
         &self.selection.changes.change
     }
 
+    /// The items that it asks for, once its programs are known to be named.
+    pub(crate) fn survey<'c>(
+        &self,
+        project: &Project,
+        contract: &'c Contract<'c>,
+    ) -> Result<Survey<'c>, Refusal> {
+        let narrow = |survey: &mut Survey| Shard::narrow(self.shard, survey);
+        let survey = Survey::narrowed(project, contract, &self.selection, narrow)?;
+        require_named_programs(project, self, &survey).map(|()| survey)
+    }
+
     pub(super) fn options(&self) -> Result<Options, Refusal> {
         let Running { jobs, seed, cases } = self.running;
         let usual = Sampling::from_env().map_err(|problem| Refusal::new("usage", problem))?;
@@ -146,7 +159,7 @@ impl Shard {
     }
 
     /// The first shard takes every item that needs the project's tests, so that they run once.
-    pub(crate) fn narrow(shard: Option<Self>, survey: &mut Survey) {
+    fn narrow(shard: Option<Self>, survey: &mut Survey) {
         let Some(Self { index, count }) = shard else { return };
         let mut turns = (1..=count).cycle();
         let mut chosen = std::mem::take(&mut survey.chosen);

@@ -148,7 +148,7 @@ impl Project {
         folders: Vec<String>,
         changes: &[String],
     ) -> Result<Contract<'a>, Refusal> {
-        changes.iter().try_for_each(|change| self.require_change(change))?;
+        self.require_changes(changes)?;
         let layout = Layout {
             root: self.root(),
             specs: &self.existing(folders),
@@ -204,7 +204,12 @@ impl Project {
         })
     }
 
-    pub(crate) fn require_change(&self, change: &str) -> Result<(), Refusal> {
+    /// Refuses the first of `changes` that is not open.
+    pub(crate) fn require_changes(&self, changes: &[String]) -> Result<(), Refusal> {
+        changes.iter().try_for_each(|change| self.require_change(change))
+    }
+
+    fn require_change(&self, change: &str) -> Result<(), Refusal> {
         let open = open_changes(self.root());
         if open.iter().any(|name| name == change) {
             return Ok(());

@@ -77,8 +77,7 @@ impl Suite {
     }
 
     fn ensure_fresh(&self, root: &Path) -> Result {
-        let digest = inputs::digest(root, self.folders, self.files);
-        if inputs::with_bindings(digest, root, self.folder).to_string() == self.digest {
+        if inputs::suite_digest(root, self.folders, self.files, self.folder).to_string() == self.digest {
             return Ok(());
         }
         Err(format!("the generated suite is stale: the specs, the steps, the bindings, the config or spk's version changed; run `{}`", self.regenerate).into())

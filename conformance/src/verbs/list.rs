@@ -6,9 +6,8 @@ use spec_codegen::source::Arena;
 use spec_codegen::spec::Kind;
 
 use crate::answer::{Answer, Call, Data, Exit, Refusal, Warning};
-use crate::execute::{Order, Shard, require_named_programs};
+use crate::execute::Order;
 use crate::project::Project;
-use crate::project::survey::Survey;
 use crate::report::text::{FAINT, Text};
 
 #[derive(Serialize)]
@@ -29,9 +28,7 @@ struct Listed<'l> {
 pub(super) fn run(call: &Call, order: &Order) -> Result<Answer, Refusal> {
     let (project, arena) = (Project::open(&call.place)?, Arena::new());
     let contract = project.contract(&arena, order.changes())?;
-    let survey =
-        Survey::narrowed(&project, &contract, &order.selection, |survey| Shard::narrow(order.shard, survey))?;
-    require_named_programs(&project, order, &survey)?;
+    let survey = order.survey(&project, &contract)?;
     let listed = |&at: &usize| {
         let entry = survey.items[at].entry;
         Listed {

@@ -35,7 +35,7 @@ impl Planned {
         let project = if verb == Verb::New { Project::unchecked } else { Project::open }(&call.place);
         if self.dry_run {
             let project = project?;
-            order.changes().iter().try_for_each(|change| project.require_change(change))?;
+            project.require_changes(order.changes())?;
             return Ok(call.answer(&Plan { plan: verb.model(&project.config).steps }));
         }
         overlap::spare_inputs(&call.place, order, reports)?;

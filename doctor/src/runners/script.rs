@@ -61,7 +61,7 @@ pub(super) fn recognise(tree: &Tree, found: &mut Found) {
         let manifest = start.manifest(tree);
         let scripts = Script::of(&manifest, start.runner);
         let scripts = scripts.iter().copied().map(Some).chain(scripts.is_empty().then_some(None));
-        found.suites.extend(scripts.map(|script| start.suite(tree, script, tests, &nested)));
+        found.suites.extend(scripts.map(|script| start.suite(tree, &manifest, script, tests, &nested)));
         found.notes.extend(start.missing_packages(tree));
     }
 }
@@ -114,7 +114,14 @@ impl Runner {
 }
 
 impl Start<'_> {
-    fn suite(self, tree: &Tree, script: Option<Script>, tests: &[&str], nested: &BTreeSet<&str>) -> Suite {
+    fn suite(
+        self,
+        tree: &Tree,
+        manifest: &Value,
+        script: Option<Script>,
+        tests: &[&str],
+        nested: &BTreeSet<&str>,
+    ) -> Suite {
         let command = match self.runner {
             Runner::Vitest => {
                 let excluded =
@@ -142,7 +149,7 @@ impl Start<'_> {
                 let options = "--ci --watchAll=false --json --outputFile={report}";
                 format!("{} {options}{ignored}", self.launcher(tree, script))
             }
-            Runner::Node => self.node_command(tree, &self.manifest(tree), script, tests),
+            Runner::Node => self.node_command(tree, manifest, script, tests),
         };
         let format = (self.runner == Runner::Jest).then_some("jest-json");
         Suite { runner: self.runner.name(), folder: self.folder.to_owned(), command, format }

@@ -31,7 +31,7 @@ pub struct Settings<'s> {
     pub files: &'s [String],
     /// The suite's own folder, which holds the bindings.
     pub folder: &'s str,
-    /// The [digest](crate::inputs::digest) of those, [with the bindings](crate::inputs::with_bindings).
+    /// The [digest](crate::inputs::suite_digest) of all those.
     pub digest: Fingerprint,
     /// The command that regenerates the suite.
     pub regenerate: &'s str,

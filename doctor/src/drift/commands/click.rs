@@ -96,9 +96,10 @@ fn flags_added_by(decorator: Expr) -> Vec<String> {
     let is_option = |expr: Expr| expr.as_call().is_some_and(|call| flags_of(&call).is_some());
     let start = decorator.as_call().map_or(decorator, |call| call.callee);
     let mut flags = Vec::new();
-    let mut is_opaque = regex!("(?i-u)opt|flag|param").is_match(start.text());
+    let speaks_of_flags = |expr: Expr| regex!("(?i-u)opt|flag|param").is_match(expr.text());
+    let mut is_opaque = speaks_of_flags(start);
     for source in start.origins(|expr| is_option(expr) || expr.is_function()) {
-        if !regex!("(?i-u)opt|flag|param").is_match(source.text()) {
+        if !speaks_of_flags(source) {
             is_opaque = false;
             continue;
         }
